@@ -1,0 +1,1 @@
+"""Spark SQL and PySpark on Delta Lake and Apache Hudi tables, with no JVM."""
