@@ -1,0 +1,1 @@
+"""Names of databases, tables and views."""

@@ -1,0 +1,1 @@
+"""DDL, DML and maintenance, written once for every format."""

@@ -1,0 +1,157 @@
+"""A session's settings, and a reader's or writer's options. Both keep Spark's names."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from lochan.core.errors import AnalysisError, Unsupported
+
+DEFAULTS = {
+    "spark.sql.ansi.enabled": "true",
+    "spark.sql.caseSensitive": "false",
+    "spark.sql.shuffle.partitions": "200",
+    "spark.sql.sources.default": "parquet",
+    "spark.sql.sources.partitionOverwriteMode": "STATIC",
+    "spark.sql.storeAssignmentPolicy": "ANSI",
+    "spark.sql.warehouse.dir": "spark-warehouse",
+}
+
+# Settings that change results, with the one value that Lochan implements.
+FIXED = {
+    "spark.sql.ansi.doubleQuotedIdentifiers": "false",
+    "spark.sql.ansi.enforceReservedKeywords": "false",
+    "spark.sql.decimalOperations.allowPrecisionLoss": "true",
+    "spark.sql.files.ignoreCorruptFiles": "false",
+    "spark.sql.files.ignoreMissingFiles": "false",
+    "spark.sql.function.concatBinaryAsString": "false",
+    "spark.sql.function.eltOutputAsString": "false",
+    "spark.sql.groupByAliases": "true",
+    "spark.sql.groupByOrdinal": "true",
+    "spark.sql.legacy.timeParserPolicy": "CORRECTED",
+    "spark.sql.mapKeyDedupPolicy": "EXCEPTION",
+    "spark.sql.orderByOrdinal": "true",
+    "spark.sql.parquet.binaryAsString": "false",
+    "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",
+    "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
+    "spark.sql.parquet.int96RebaseModeInRead": "CORRECTED",
+    "spark.sql.parquet.int96RebaseModeInWrite": "CORRECTED",
+    "spark.sql.parquet.writeLegacyFormat": "false",
+    "spark.sql.parser.escapedStringLiterals": "false",
+    "spark.sql.parser.quotedRegexColumnNames": "false",
+    "spark.sql.preserveCharVarcharTypeInfo": "false",
+    "spark.sql.retainGroupColumns": "true",
+    "spark.sql.timestampType": "TIMESTAMP_LTZ",
+}
+
+CHOICES = {
+    "spark.sql.ansi.enabled": ("true", "false"),
+    "spark.sql.caseSensitive": ("true", "false"),
+    "spark.sql.sources.partitionOverwriteMode": ("static", "dynamic"),
+    "spark.sql.storeAssignmentPolicy": ("ansi", "legacy", "strict"),
+}
+
+TIME_ZONE = "spark.sql.session.timeZone"
+
+
+class Values(Mapping[str, str]):
+    """Text values with typed getters."""
+
+    def boolean(self, key: str, default: bool = False) -> bool:
+        text = self.get(key, str(default)).strip().lower()
+        if text not in ("true", "false"):
+            raise _invalid(key, self[key], "true or false")
+        return text == "true"
+
+    def integer(self, key: str, default: int) -> int:
+        try:
+            return int(self.get(key, default))
+        except ValueError:
+            raise _invalid(key, self[key], "a whole number") from None
+
+
+class Options(Values):
+    """Immutable. Keys match in any case, and keep the spelling that they were given."""
+
+    def __init__(self, entries: Mapping[str, str] | Iterable[tuple[str, str]] = ()) -> None:
+        self._entries = {key.lower(): (key, value) for key, value in dict(entries).items()}
+
+    def __getitem__(self, key: str) -> str:
+        return self._entries[key.lower()][1]
+
+    def __iter__(self) -> Iterator[str]:
+        return (key for key, _ in self._entries.values())
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.items()))
+
+    def __repr__(self) -> str:
+        return f"Options({dict(self)})"
+
+    def __or__(self, other: Mapping[str, str]) -> "Options":
+        return Options([*self.items(), *other.items()])
+
+    def without(self, *keys: str) -> "Options":
+        dropped = {key.lower() for key in keys}
+        return Options(entry for key, entry in self._entries.items() if key not in dropped)
+
+
+NO_OPTIONS = Options()
+
+
+class Settings(Values):
+    """Iterates over what the user set; lookups fall back to Spark's defaults."""
+
+    def __init__(self, values: Mapping[str, object] | None = None) -> None:
+        self._values: dict[str, str] = {}
+        for key, value in (values or {}).items():
+            self.set(key, str(value).lower() if isinstance(value, bool) else str(value))
+
+    def __getitem__(self, key: str) -> str:
+        if key in self._values:
+            return self._values[key]
+        if key == TIME_ZONE:
+            from tzlocal import get_localzone_name
+
+            return get_localzone_name() or "UTC"
+        return DEFAULTS[key] if key in DEFAULTS else FIXED[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def set(self, key: str, value: str) -> None:
+        word = value.strip().lower()
+        if key in CHOICES and word not in CHOICES[key]:
+            raise _invalid(key, value, " or ".join(CHOICES[key]))
+        if key == TIME_ZONE:
+            from lochan.core.zones import parse_zone
+
+            if parse_zone(value) is None:
+                raise AnalysisError("INVALID_CONF_VALUE.TIME_ZONE", f"'{value}' is no time zone.")
+        only = FIXED.get(key, "false" if key.startswith("spark.sql.legacy.") else word)
+        if word != only.lower():
+            raise Unsupported(f"the setting {key}={value}")
+        self._values[key] = value
+
+    def unset(self, key: str) -> None:
+        self._values.pop(key, None)
+
+    @property
+    def ansi(self) -> bool:
+        return self.boolean("spark.sql.ansi.enabled")
+
+    @property
+    def case_sensitive(self) -> bool:
+        return self.boolean("spark.sql.caseSensitive")
+
+    @property
+    def time_zone(self) -> str:
+        return self[TIME_ZONE]
+
+
+def _invalid(key: str, value: str, expected: str) -> AnalysisError:
+    message = f"The value '{value}' of {key} is invalid: it should be {expected}."
+    return AnalysisError("INVALID_CONF_VALUE.TYPE_MISMATCH", message)

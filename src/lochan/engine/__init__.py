@@ -1,0 +1,1 @@
+"""Runs typed plans on DuckDB."""

@@ -1,0 +1,141 @@
+"""Runs plans on one DuckDB database. Any thread may call it."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+import duckdb.func
+import pyarrow as pa
+
+from lochan.core.arrow_types import to_arrow_schema
+from lochan.engine.arrow import conform_batch, internal_values
+from lochan.engine.failures import translate
+from lochan.engine.parquet_write import ParquetLayout, WrittenFile, copy_statement, written_file
+from lochan.engine.queries import QueryWriter, stored_names
+from lochan.plan import dialect, typed
+from lochan.plan import operators as op
+
+_BATCH_ROWS = 122_880  # DuckDB's row group
+
+
+class Engine:
+    def __init__(self) -> None:
+        spill = os.path.join(tempfile.gettempdir(), f"lochan-{os.urandom(12).hex()}")
+        self._database = duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "python_enable_replacements": False,
+                "temp_directory": spill,
+            }
+        )
+        self._database.execute(
+            "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
+            " SET GLOBAL parquet_metadata_cache = true; SET GLOBAL max_expression_depth = 20000"
+        )
+        self._lock = threading.Lock()
+        self._functions: set[str] = set()
+        self._running: dict[duckdb.DuckDBPyConnection, int] = {}
+
+    def close(self) -> None:
+        self._database.close()
+
+    def interrupt(self, thread_id: int) -> None:
+        """Fails the queries that this thread has started and not finished."""
+        with self._lock:
+            for cursor, owner in self._running.items():
+                if owner == thread_id:
+                    cursor.interrupt()
+
+    def stream(self, plan: op.Operator) -> Iterator[pa.RecordBatch]:
+        """Batches with `to_arrow_schema(plan.schema)`, computed as they are asked for."""
+        schema = to_arrow_schema(plan.schema)
+        writer = QueryWriter()
+        query = writer.query(plan)
+        with self._cursor(writer) as cursor:
+            # `execute` would compute the whole result first, whatever the memory limit.
+            for batch in cursor.sql(query).to_arrow_reader(_BATCH_ROWS):
+                yield conform_batch(batch, schema)
+
+    def collect(self, plan: op.Operator) -> pa.Table:
+        return pa.Table.from_batches(list(self.stream(plan)), to_arrow_schema(plan.schema))
+
+    def rows(self, plan: op.Operator) -> list[tuple[Any, ...]]:
+        """A small result, with values as a `Literal` holds them."""
+        rows: list[tuple[Any, ...]] = []
+        for batch in self.stream(plan):
+            typed_arrays = zip(batch, (column.type for column in plan.output), strict=True)
+            columns = [internal_values(*pair) for pair in typed_arrays]
+            rows += zip(*columns, strict=True) if columns else [()] * batch.num_rows
+        return rows
+
+    def evaluate(self, expression: typed.Expression) -> Any:
+        if isinstance(expression, typed.Literal):
+            return expression.value
+        return self.rows(op.project(op.ONE_ROW, [("value", expression)]))[0][0]
+
+    @contextmanager
+    def materialize(self, plan: op.Operator) -> Iterator[op.Stored]:
+        """Computes the rows once, and holds them for the block, on disk if memory is short."""
+        name = f"stored{typed.new_id()}"
+        writer = QueryWriter()
+        columns = ", ".join(stored_names(len(plan.output)))
+        self._execute(writer, f"CREATE TABLE {name} AS FROM ({writer.query(plan)}) t({columns})")
+        try:
+            yield op.Stored(plan.output, name)
+        finally:
+            self._execute(QueryWriter(), f"DROP TABLE {name}")
+
+    def write_parquet(
+        self, plan: op.Operator, directory: str, layout: ParquetLayout
+    ) -> list[WrittenFile]:
+        """Writes files with random names into a local directory.
+
+        No rows give one empty file if there are no partitions, and none otherwise.
+        """
+        writer = QueryWriter()
+        statement = copy_statement(writer.query(plan), plan.output, directory, layout)
+        return [written_file(report, layout) for report in self._execute(writer, statement)]
+
+    def _execute(self, writer: QueryWriter, statement: str) -> list[tuple[Any, ...]]:
+        with self._cursor(writer) as cursor:
+            return cursor.execute(statement).fetchall()
+
+    @contextmanager
+    def _cursor(self, writer: QueryWriter) -> Iterator[duckdb.DuckDBPyConnection]:
+        with self._lock:
+            for function in writer.expressions.functions.values():
+                if function.name not in self._functions:
+                    self._register(function)
+            cursor = self._database.cursor()
+            self._running[cursor] = threading.get_ident()
+        try:
+            for name, table in writer.tables.items():
+                cursor.register(name, table)
+            yield cursor
+        except (duckdb.Error, OSError) as error:  # in the middle of a stream, pyarrow raises
+            raise translate(error) from None
+        finally:
+            with self._lock:
+                del self._running[cursor]
+            cursor.close()
+
+    def _register(self, function: typed.ArrowFunction) -> None:
+        # Only on the root connection: calling a function whose cursor has closed is a crash.
+        def sql_type(data_type: Any) -> Any:
+            return self._database.sqltype(dialect.sql_type(data_type))
+
+        self._database.create_function(
+            function.name,
+            function.function,
+            [sql_type(parameter) for parameter in function.parameters],
+            sql_type(function.result),
+            type=duckdb.func.PythonUDFType.ARROW,
+            null_handling=duckdb.func.FunctionNullHandling.SPECIAL,
+            side_effects=not function.deterministic,
+        )
+        self._functions.add(function.name)

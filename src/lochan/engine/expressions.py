@@ -1,0 +1,121 @@
+"""A typed expression as DuckDB SQL."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from lochan.plan import dialect, typed
+from lochan.plan.operators import Operator
+
+_PLACEHOLDER = re.compile(r"""'[^']*'|"[^"]*"|\$(\d+)""")
+# Above this, repeating an argument's text in nested calls would grow exponentially.
+_LONGEST_REPEATED = 400
+
+
+def column_name(column: typed.Column) -> str:
+    """Users' names never reach DuckDB, which ignores their case and refuses empty ones."""
+    return f"c{column.id}"
+
+
+@lru_cache(maxsize=4096)
+def _split(template: str) -> tuple[tuple[str | int, ...], frozenset[int]]:
+    """The template as text and argument numbers, and the arguments that it repeats."""
+    parts: list[str | int] = []
+    end = 0
+    for found in _PLACEHOLDER.finditer(template):
+        if found[1]:
+            parts += [template[end : found.start()], int(found[1])]
+            end = found.end()
+    uses = Counter(part for part in parts if isinstance(part, int))
+    return (*parts, template[end:]), frozenset(index for index in uses if uses[index] > 1)
+
+
+class ExpressionWriter:
+    def __init__(self, query: Callable[[Operator], str]) -> None:
+        self._query = query
+        self.functions: dict[str, typed.ArrowFunction] = {}
+
+    def write(self, expression: typed.Expression) -> str:
+        match expression:
+            case typed.Column():
+                return column_name(expression)
+            case typed.Literal():
+                return dialect.constant(expression.value, expression.type)
+            case typed.Call():
+                return self._call(expression)
+            case typed.Lambda():
+                parameters = ", ".join(map(column_name, expression.parameters))
+                return f"lambda {parameters}: {self.write(expression.body)}"
+            case typed.AggregateCall():
+                return self._aggregate(expression)
+            case typed.WindowCall():
+                return self._window(expression)
+            case typed.Subquery():
+                return self._subquery(expression)
+        raise AssertionError(f"analysis left {expression!r}")
+
+    def listed(self, expressions: Iterable[typed.Expression]) -> str:
+        return ", ".join([self.write(expression) for expression in expressions])
+
+    def order(self, keys: Iterable[typed.SortKey]) -> str:
+        return ", ".join(
+            f"{self.write(key.expression)} {'ASC' if key.ascending else 'DESC'}"
+            f" NULLS {'FIRST' if key.nulls_first else 'LAST'}"
+            for key in keys
+        )
+
+    def _call(self, call: typed.Call) -> str:
+        self.functions.update((function.name, function) for function in call.uses)
+        parts, repeated = _split(call.template)
+        arguments = [self.write(argument) for argument in call.arguments]
+        bound = {}
+        once = [i for i in repeated if _needs_binding(call.arguments[i], arguments[i])]
+        if once:
+            # DuckDB takes no subquery inside a lambda, so those go in from outside as well.
+            once += [i for i, argument in enumerate(call.arguments) if typed.has_subquery(argument)]
+            for index in sorted(set(once)):
+                name = f"a{typed.new_id()}"
+                bound[name], arguments[index] = arguments[index], name
+        body = "".join([part if isinstance(part, str) else arguments[part] for part in parts])
+        if bound:
+            return f"invoke(lambda {', '.join(bound)}: {body}, {', '.join(bound.values())})"
+        return f"({body})"
+
+    def _aggregate(self, call: typed.AggregateCall) -> str:
+        inside = ("DISTINCT " if call.distinct else "") + self.listed(call.arguments)
+        if call.order_by:
+            inside += f" ORDER BY {self.order(call.order_by)}"
+        if call.ignore_nulls:
+            inside += " IGNORE NULLS"
+        only = "" if call.filter is None else f" FILTER (WHERE {self.write(call.filter)})"
+        return f"{call.function}({inside}){only}"
+
+    def _window(self, call: typed.WindowCall) -> str:
+        clauses = []
+        if call.partition_by:
+            clauses.append(f"PARTITION BY {self.listed(call.partition_by)}")
+        if call.order_by:
+            clauses.append(f"ORDER BY {self.order(call.order_by)}")
+        if frame := call.frame:
+            start, end = self._bound(frame.start), self._bound(frame.end)
+            clauses.append(f"{frame.unit.upper()} BETWEEN {start} AND {end}")
+        return f"{self._aggregate(call.function)} OVER ({' '.join(clauses)})"
+
+    def _bound(self, bound: typed.FrameBound) -> str:
+        if bound.side == "current":
+            return "CURRENT ROW"
+        offset = "UNBOUNDED" if bound.offset is None else self.write(bound.offset)
+        return f"{offset} {bound.side.upper()}"
+
+    def _subquery(self, subquery: typed.Subquery) -> str:
+        query = self._query(subquery.plan)
+        if subquery.kind == "in":
+            return f"(({self.listed(subquery.values)}) IN ({query}))"
+        return f"(EXISTS ({query}))" if subquery.kind == "exists" else f"({query})"
+
+
+def _needs_binding(argument: typed.Expression, sql: str) -> bool:
+    if not isinstance(argument, typed.Call | typed.Subquery):
+        return False
+    return len(sql) > _LONGEST_REPEATED or not typed.is_deterministic(argument)

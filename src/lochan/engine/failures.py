@@ -1,0 +1,38 @@
+"""DuckDB's errors as Spark's."""
+
+import re
+
+from lochan.core.errors import ExecutionError, LochanError, Unsupported
+
+# Raised by `dialect.fail`, or by an Arrow function.
+_OURS = re.compile(r"\[([A-Z_][A-Z0-9_.]*)\] (.*?)(?:\n\n(?:At:|LINE \d).*)?\Z", re.DOTALL)
+_CLASSES = [
+    (r"Overflow in .* of DECIMAL|to DECIMAL\(", "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION"),
+    (r"Overflow in .* of INT(8|16) ", "BINARY_ARITHMETIC_OVERFLOW"),
+    (r"Overflow (in|on) ", "ARITHMETIC_OVERFLOW"),
+    (r"out of range for the destination type", "CAST_OVERFLOW"),
+    (r"Division by zero", "DIVIDE_BY_ZERO"),
+    (r"More than one row returned by a subquery", "SCALAR_SUBQUERY_TOO_MANY_ROWS"),
+    (r"Map keys can not be NULL", "NULL_MAP_KEY"),
+    (r"Map keys must be unique", "DUPLICATED_MAP_KEY"),
+    (r"^Out of Memory Error", "UNABLE_TO_ACQUIRE_MEMORY"),
+    (r"(?i)^INTERRUPT", "OPERATION_CANCELED"),
+    (r"(?i)No files found|Cannot open file.*No such file", "FAILED_READ_FILE.FILE_NOT_EXIST"),
+    (r"(?i)^IO Error.*(write|space)", "TASK_WRITE_FAILED"),
+    (r"(?i)^IO Error|parquet|TProtocolException", "FAILED_READ_FILE.NO_HINT"),
+]
+
+
+def translate(error: Exception) -> LochanError:
+    text = str(error)
+    # Text before our class would be a user's value, quoted in a message of DuckDB's.
+    raised = text.removeprefix("Invalid Input Error: ")
+    if "Python exception occurred" in raised[:100]:
+        raised = raised[max(raised.find("["), 0) :]
+    if ours := _OURS.match(raised):
+        return ExecutionError(ours[1], ours[2])
+    message = text.partition("\n\nLINE ")[0]
+    if message.startswith("Not implemented Error"):
+        return Unsupported(f"this query ({message})")
+    matching = (name for pattern, name in _CLASSES if re.search(pattern, message))
+    return ExecutionError(next(matching, "INTERNAL_ERROR"), message)

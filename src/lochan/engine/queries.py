@@ -1,0 +1,166 @@
+"""A typed plan as DuckDB SQL."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lochan.engine.arrow import for_engine
+from lochan.engine.expressions import ExpressionWriter, column_name
+from lochan.engine.parquet_scan import parquet_query
+from lochan.plan import dialect, typed
+from lochan.plan import operators as op
+
+_JOINS = {"cross": "INNER", "full": "FULL OUTER"}
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A FROM clause and its WHERE. Joins stay flat, so that DuckDB can reorder them."""
+
+    source: str
+    conditions: tuple[str, ...] = ()
+
+    def select(self, items: str, rest: str = "") -> str:
+        where = f" WHERE {' AND '.join(self.conditions)}" if self.conditions else ""
+        return f"SELECT {items or 'NULL'} FROM {self.source}{where}{rest}"
+
+
+def stored_names(width: int) -> list[str]:
+    """Column names for what is stored by position. SQL needs at least one."""
+    return [f"s{index}" for index in range(max(width, 1))]
+
+
+class QueryWriter:
+    """Writes one statement, and gathers the Arrow tables and functions that its text names."""
+
+    def __init__(self) -> None:
+        self.expressions = ExpressionWriter(self.query)
+        self.tables: dict[str, Any] = {}
+
+    def register(self, table: Any) -> str:
+        name = f"arrow{typed.new_id()}"
+        self.tables[name] = table.rename_columns(stored_names(table.num_columns))
+        return name
+
+    def query(self, plan: op.Operator) -> str:
+        """A SELECT of the plan's output, in order; of one NULL if it has no columns."""
+        write = self.expressions
+        match plan:
+            case op.Project():
+                return self._rows(plan.child).select(write.listed(plan.expressions))
+            case op.Window():
+                items = write.listed((*plan.child.output, *plan.functions))
+                return self._rows(plan.child).select(items)
+            case op.Aggregate():
+                return self._aggregate(plan)
+            case op.Sort():
+                # DuckDB would take a constant for a column's position.
+                keys = [key for key in plan.order if not isinstance(key.expression, typed.Literal)]
+                order = f" ORDER BY {write.order(keys)}" if keys else ""
+                return self._rows(plan.child).select(write.listed(plan.output), order)
+            case op.Limit():
+                limit = f" LIMIT {'ALL' if plan.count is None else plan.count} OFFSET {plan.offset}"
+                if isinstance(plan.child, op.Sort):
+                    return self.query(plan.child) + limit
+                return self._rows(plan.child).select(write.listed(plan.output), limit)
+            case op.Distinct():
+                keys_sql = (
+                    f"ON ({write.listed(plan.keys) or 'TRUE'}) " if plan.keys is not None else ""
+                )
+                items = write.listed(plan.output) or "NULL"
+                return self._rows(plan.child).select(f"DISTINCT {keys_sql}{items}")
+            case op.SetOperation():
+                keyword = f" {plan.kind.upper()}{' ALL' if plan.all else ''} "
+                return keyword.join([f"({self.query(part)})" for part in plan.inputs])
+            case op.Unnest():
+                return self._unnest(plan)
+            case op.With():
+                names = ", ".join(stored_names(len(plan.definition.output)))
+                return (
+                    f"WITH {'RECURSIVE ' if plan.recursive else ''}{dialect.identifier(plan.name)}"
+                    f"({names}) AS ({self.query(plan.definition)}) FROM ({self.query(plan.child)})"
+                )
+            case op.Values():
+                return self._values(plan)
+            case op.Range():
+                return f"FROM range({plan.start}, {plan.end}, {plan.step})"
+            case op.Stored():
+                return f"FROM {dialect.identifier(plan.name)}"
+            case op.ArrowScan():
+                return self._arrow(plan)
+            case op.ParquetScan():
+                return parquet_query(plan, self.register)
+            case op.Filter() | op.Join():
+                return self._rows(plan).select(write.listed(plan.output))
+        raise AssertionError(f"planning left a {type(plan).__name__}")
+
+    def _rows(self, plan: op.Operator) -> Rows:
+        if isinstance(plan, op.Filter):
+            rows = self._rows(plan.child)
+            if rows.conditions and not typed.is_deterministic(plan.condition):
+                rows = self._subquery(plan.child)
+            condition = self.expressions.write(plan.condition)
+            return replace(rows, conditions=(*rows.conditions, condition))
+        return self._join(plan) if isinstance(plan, op.Join) else self._subquery(plan)
+
+    def _subquery(self, plan: op.Operator) -> Rows:
+        # A column that is selected twice keeps its name only once.
+        seen: set[int] = set()
+        names = []
+        for index, column in enumerate(plan.output):
+            names.append(f"again{index}" if column.id in seen else column_name(column))
+            seen.add(column.id)
+        return Rows(f"({self.query(plan)}) t{typed.new_id()}({', '.join(names) or 'nothing'})")
+
+    def _join(self, plan: op.Join) -> Rows:
+        left = (
+            self._join(plan.left) if isinstance(plan.left, op.Join) else self._subquery(plan.left)
+        )
+        right = ("LATERAL " if plan.lateral else "") + self._subquery(plan.right).source
+        if plan.condition is None and plan.kind in ("inner", "cross"):
+            return Rows(f"{left.source} CROSS JOIN {right}")
+        condition = self.expressions.write(plan.condition or typed.TRUE)
+        kind = _JOINS.get(plan.kind, plan.kind.upper())
+        return Rows(f"{left.source} {kind} JOIN {right} ON {condition}")
+
+    def _aggregate(self, plan: op.Aggregate) -> str:
+        write = self.expressions
+        child, keys = plan.child, plan.keys
+        if len(set(keys)) < len(keys) or not all(isinstance(key, typed.Column) for key in keys):
+            # Computed first, so that a constant or random key is one value, like any other.
+            named = (("key", key) for key in keys)
+            child = op.project(child, [*child.output, *named])
+            keys = child.output[len(plan.child.output) :]
+        items = write.listed((*keys, *plan.aggregates))
+        if plan.grouping_sets is None:
+            grouping = write.listed(keys) or "()"
+        else:
+            sets = (f"({write.listed(keys[i] for i in one)})" for one in plan.grouping_sets)
+            grouping = f"GROUPING SETS ({', '.join(sets)})"
+            items += f", GROUPING({write.listed(keys)})::BIGINT" if keys else ", 0::BIGINT"
+        return self._rows(child).select(items.lstrip(", ") or "count(*)", f" GROUP BY {grouping}")
+
+    def _unnest(self, plan: op.Unnest) -> str:
+        child = op.project(plan.child, [*plan.child.output, ("array", plan.array)])
+        array = column_name(child.output[-1])
+        indexes, elements = f"range(len({array}))", array
+        if plan.outer:
+            indexes, elements = (
+                f"CASE WHEN len({array}) > 0 THEN {items} ELSE [NULL] END"
+                for items in (indexes, elements)
+            )
+        kept = "".join(f"{column_name(column)}, " for column in plan.child.output)
+        return self._rows(child).select(f"{kept}unnest({indexes})::INTEGER, unnest({elements})")
+
+    def _values(self, plan: op.Values) -> str:
+        if not plan.rows:
+            nulls = ", ".join(dialect.constant(None, column.type) for column in plan.output)
+            return f"SELECT {nulls or 'NULL'} WHERE FALSE"
+        rows = [self.expressions.listed(row) or "NULL" for row in plan.rows]
+        return f"SELECT {rows[0]}" if len(rows) == 1 else f"FROM (VALUES ({'), ('.join(rows)}))"
+
+    def _arrow(self, plan: op.ArrowScan) -> str:
+        if not plan.output:
+            return f"FROM range({plan.table.num_rows})"
+        name = self.register(for_engine(plan.table, [column.type for column in plan.output]))
+        casts = (f"s{i}::{dialect.sql_type(column.type)}" for i, column in enumerate(plan.output))
+        return f"SELECT {', '.join(casts)} FROM {name}"

@@ -1,0 +1,1 @@
+"""Conversions between types, and the rules that choose them."""

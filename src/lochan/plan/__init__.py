@@ -1,0 +1,1 @@
+"""Immutable nodes for expressions, relations and commands."""

@@ -1,0 +1,1 @@
+"""One user's settings and temporary views, and the running of a plan."""

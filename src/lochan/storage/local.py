@@ -1,0 +1,139 @@
+"""Storage on this machine's file system."""
+
+import os
+import shutil
+import stat
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from lochan.storage.base import Entry, Storage
+
+# Readers of every format pass over names that begin with a dot.
+TEMPORARY_PREFIX = ".lochan-"
+
+
+class LocalStorage(Storage):
+    def read(self, path: str, start: int = 0, length: int | None = None) -> bytes:
+        with open(path, "rb") as file:
+            file.seek(start)
+            return file.read(length)
+
+    def stat(self, path: str) -> Entry | None:
+        try:
+            status = os.stat(path)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        is_directory = stat.S_ISDIR(status.st_mode)
+        modified = status.st_mtime_ns // 1_000_000
+        return Entry(path, os.path.basename(path), is_directory, status.st_size, modified)
+
+    def names(self, directory: str) -> list[str]:
+        try:
+            return sorted(os.listdir(directory))
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
+    def entries(self, directory: str) -> list[Entry]:
+        found = (self.stat(os.path.join(directory, name)) for name in self.names(directory))
+        return [entry for entry in found if entry]
+
+    def walk(self, directory: str) -> Iterator[Entry]:
+        # Callers delete what they find, so a link must not lead them out of the directory.
+        for entry in self.entries(directory):
+            if not os.path.islink(entry.path):
+                if entry.is_directory:
+                    yield from self.walk(entry.path)
+                yield entry
+
+    def put(self, path: str, data: bytes) -> None:
+        with _written_beside(path, data) as temporary:
+            _forget_checksum(path)
+            os.replace(temporary, path)
+
+    def put_if_absent(self, path: str, data: bytes) -> bool:
+        with _written_beside(path, data) as temporary:
+            try:
+                os.link(temporary, path)
+            except FileExistsError:
+                return False
+        return True
+
+    def delete(self, path: str) -> None:
+        with suppress(FileNotFoundError):
+            if os.path.isdir(path):
+                os.rmdir(path)
+            else:
+                os.unlink(path)
+                _forget_checksum(path)
+
+    def delete_tree(self, directory: str) -> None:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(directory)
+
+    def local_paths(self, paths: Sequence[str]) -> Sequence[str]:
+        return paths
+
+    @contextmanager
+    def staging(self, directory: str) -> Iterator[str]:
+        _make_directories(directory)
+        path = _temporary_path(directory)
+        os.mkdir(path)
+        try:
+            yield path
+        finally:
+            shutil.rmtree(path, ignore_errors=True)
+
+    def publish(self, moves: Sequence[tuple[str, str]]) -> None:
+        directories = {os.path.dirname(target) for _, target in moves}
+        for directory in directories:
+            _make_directories(directory)
+        for staged, target in moves:
+            _sync(staged)
+            os.replace(staged, target)
+        for directory in directories:
+            _sync(directory)
+
+
+@contextmanager
+def _written_beside(path: str, data: bytes) -> Iterator[str]:
+    directory = os.path.dirname(path)
+    _make_directories(directory)
+    temporary = _temporary_path(directory)
+    try:
+        with open(temporary, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield temporary
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(temporary)
+    _sync(directory)
+
+
+def _temporary_path(directory: str) -> str:
+    return os.path.join(directory, TEMPORARY_PREFIX + os.urandom(12).hex())
+
+
+def _forget_checksum(path: str) -> None:
+    """Hadoop keeps a checksum beside each local file, and fails on one that no longer fits."""
+    directory, name = os.path.split(path)
+    with suppress(FileNotFoundError):
+        os.unlink(os.path.join(directory, f".{name}.crc"))
+
+
+def _make_directories(directory: str) -> None:
+    """Like `os.makedirs`, but each new directory survives a crash."""
+    if not os.path.isdir(directory):
+        parent = os.path.dirname(directory)
+        _make_directories(parent)
+        os.makedirs(directory, exist_ok=True)
+        _sync(parent)
+
+
+def _sync(path: str) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

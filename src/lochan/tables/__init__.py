@@ -1,0 +1,1 @@
+"""The table interface, and what the formats share."""

@@ -1,0 +1,1 @@
+"""Folders of plain files, read and written as tables."""

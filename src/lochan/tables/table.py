@@ -1,0 +1,159 @@
+"""What a format provides: a table, its snapshots, and transactions that make new ones."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from types import TracebackType
+from typing import ClassVar, Literal, Self
+
+from msgspec import Struct
+
+from lochan.core.settings import NO_OPTIONS, Options
+from lochan.core.types import StructField, StructType
+from lochan.engine.engine import Engine
+from lochan.functions.context import Context
+from lochan.plan.operators import Operator
+from lochan.plan.typed import Column, Expression
+from lochan.storage.locations import storage_for
+from lochan.tables.changes import RowChanges
+
+
+class Definition(Struct, frozen=True):
+    """A new table. `schema` holds the columns that writes supply, partition columns too."""
+
+    schema: StructType
+    partition_columns: tuple[str, ...] = ()
+    properties: Options = NO_OPTIONS
+    comment: str | None = None
+    name: tuple[str, str] | None = None  # its database and name, if the catalog will hold it
+
+
+class Operation(Struct, frozen=True):
+    """The statement behind a transaction, for the table's history and its format's defaults.
+
+    `save` is a DataFrame writer; the others are SQL's, or `insertInto` and `writeTo`.
+    `parameters` has what Delta's history shows, under Delta's names.
+    """
+
+    kind: Literal["create", "replace", "insert", "save", "update", "delete", "merge", "truncate"]
+    parameters: Mapping[str, str] = {}
+
+
+class Condition(Struct, frozen=True):
+    """Predicates over a table's columns, in the form that `Snapshot.scan` takes."""
+
+    columns: tuple[Column, ...] = ()
+    predicates: tuple[Expression, ...] = ()
+
+
+class Transaction(ABC):
+    """Nothing shows until `commit`. Leaving the `with` block without one removes what was written.
+
+    Rows arrive with the columns of `schema`, in its order and with its types, already checked
+    against its constraints.
+    """
+
+    committed = False
+
+    @property
+    @abstractmethod
+    def schema(self) -> StructType:
+        """The columns that a write supplies."""
+
+    @abstractmethod
+    def append(self, rows: Operator) -> None:
+        """Adds rows, or upserts them if that is what the table's keys mean."""
+
+    @abstractmethod
+    def overwrite(self, rows: Operator, scope: Condition | Literal["dynamic"]) -> None:
+        """Replaces the rows that match, or else each partition that `rows` has a row in."""
+
+    @abstractmethod
+    def apply(self, changes: RowChanges, read: Condition) -> None:
+        """`read` bounds the rows that the statement depended on, for finding conflicts."""
+
+    @abstractmethod
+    def _publish(self) -> None:
+        """Makes the change visible in one atomic step, or raises `ConflictError`."""
+
+    @abstractmethod
+    def _abort(self) -> None:
+        """Removes what was written, unless `_publish` may have taken effect after all."""
+
+    def commit(self) -> None:
+        self._publish()
+        self.committed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if not self.committed:
+            self._abort()
+
+
+class Snapshot(ABC):
+    """A table at one version. It is an `operators.Source`."""
+
+    table: "Table"
+    schema: StructType
+    partition_columns: tuple[str, ...]
+    properties: Mapping[str, str]
+    # Hidden fields that tell a row from all others in this snapshot. None is ever NULL.
+    row_id: tuple[StructField, ...] = ()
+
+    @property
+    def hidden_fields(self) -> tuple[StructField, ...]:
+        return self.row_id
+
+    @property
+    def data_schema(self) -> StructType:
+        """The columns that a write supplies: `schema` without those that the format fills in."""
+        return self.schema
+
+    @abstractmethod
+    def scan(self, columns: Sequence[Column], predicates: Sequence[Expression]) -> Operator: ...
+
+    @abstractmethod
+    def begin(self, operation: Operation) -> Transaction:
+        """Refuses, before anything is written, a table or option that Lochan cannot honour."""
+
+    def check_assignment(self, operation: Operation, columns: Sequence[str]) -> None:  # noqa: B027
+        """Raises if the format forbids the operation to change these columns."""
+
+
+class Table(ABC):
+    """A location as one statement sees it, with that statement's read or write options.
+
+    Making one does no I/O, and the table need not exist.
+    """
+
+    format: ClassVar[str]
+    # The error classes for a NULL in a NOT NULL column, and for two source rows that match one.
+    not_null_error: ClassVar[str] = "NOT_NULL_ASSERT_VIOLATION"
+    ambiguous_merge_error: ClassVar[str] = "MERGE_CARDINALITY_VIOLATION"
+
+    def __init__(self, location: str, options: Options, engine: Engine, context: Context) -> None:
+        self.location = location
+        self.options = options
+        self.engine = engine
+        self.context = context
+        self.storage = storage_for(location, context.settings)
+
+    @abstractmethod
+    def exists(self) -> bool: ...
+
+    @abstractmethod
+    def snapshot(self) -> Snapshot:
+        """The newest, or the one that the options ask for. Raises if there is no table."""
+
+    @abstractmethod
+    def create(self, definition: Definition, operation: Operation) -> Transaction:
+        """A transaction whose commit makes the table, with any rows that it was given.
+
+        If a table is there, it replaces that one; the caller has decided that it may.
+        """
