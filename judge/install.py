@@ -1,0 +1,8 @@
+"""`python -m judge.install`: prepare every judge's environment and jars."""
+
+from judge.releases import RELEASES
+
+if __name__ == "__main__":
+    for name, release in RELEASES.items():
+        python, _ = release.install()
+        print(f"{name}: {python}")
