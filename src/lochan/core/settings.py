@@ -106,6 +106,7 @@ class Settings(Values):
         self._values: dict[str, str] = {}
         for key, value in (values or {}).items():
             self.set(key, str(value).lower() if isinstance(value, bool) else str(value))
+        self._initial = dict(self._values)
 
     def __getitem__(self, key: str) -> str:
         if key in self._values:
@@ -138,6 +139,12 @@ class Settings(Values):
 
     def unset(self, key: str) -> None:
         self._values.pop(key, None)
+
+    def reset(self, key: str) -> None:
+        """Back to the value that the session started with."""
+        self.unset(key)
+        if key in self._initial:
+            self._values[key] = self._initial[key]
 
     @property
     def ansi(self) -> bool:

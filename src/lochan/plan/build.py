@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from lochan.core.types import BOOLEAN, LONG, DataType
-from lochan.plan.typed import FALSE, TRUE, AggregateCall, Call, Expression
+from lochan.core.types import BOOLEAN, LONG, STRING, DataType
+from lochan.plan import dialect
+from lochan.plan.typed import FALSE, TRUE, AggregateCall, Call, Expression, literal
 
 
 def native(data_type: DataType, template: str, *arguments: Expression) -> Call:
@@ -51,6 +52,12 @@ def case(branches: Iterable[tuple[Expression, Expression]], otherwise: Expressio
     whens = " ".join(f"WHEN ${index} THEN ${index + 1}" for index in range(0, last, 2))
     nullable = otherwise.nullable or any(value.nullable for value in arguments[1::2])
     return Call(otherwise.type, nullable, "when", f"CASE {whens} ELSE ${last} END", arguments)
+
+
+def fail(data_type: DataType, error_class: str, message: str) -> Call:
+    """Raises an `ExecutionError` if a row reaches it."""
+    template = f"{dialect.fail(error_class, '$0')}::{dialect.sql_type(data_type)}"
+    return Call(data_type, False, "raise_error", template, (literal(message, STRING),))
 
 
 def count_rows(where: Expression | None = None) -> AggregateCall:

@@ -105,6 +105,8 @@ class Snapshot(ABC):
     properties: Mapping[str, str]
     # Hidden fields that tell a row from all others in this snapshot. None is ever NULL.
     row_id: tuple[StructField, ...] = ()
+    # Of several changes to one row, the one that is highest in these columns wins.
+    ordering_columns: tuple[str, ...] = ()
 
     @property
     def hidden_fields(self) -> tuple[StructField, ...]:
@@ -132,10 +134,14 @@ class Table(ABC):
     Making one does no I/O, and the table need not exist.
     """
 
-    format: ClassVar[str]
+    format: str
     # The error classes for a NULL in a NOT NULL column, and for two source rows that match one.
     not_null_error: ClassVar[str] = "NOT_NULL_ASSERT_VIOLATION"
     ambiguous_merge_error: ClassVar[str] = "MERGE_CARDINALITY_VIOLATION"
+    # Whether `save` in overwrite mode makes a whole new table, with the new rows' schema.
+    save_overwrite_replaces: ClassVar[bool] = False
+    meta_columns: ClassVar[tuple[str, ...]] = ()  # filled in by the format, whatever a write gives
+    reports_row_counts: ClassVar[bool] = False  # as the result of UPDATE, DELETE and MERGE
 
     def __init__(self, location: str, options: Options, engine: Engine, context: Context) -> None:
         self.location = location

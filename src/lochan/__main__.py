@@ -1,0 +1,3 @@
+from lochan.cli.main import main
+
+main()

@@ -1,0 +1,91 @@
+"""The Python interface. It imports the engine only when asked for one, and PySpark likewise."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from lochan.core.types import StructType
+    from lochan.session.session import Rows, Session
+
+
+class Result:
+    """A statement's rows. A query runs when they are first asked for, on the table versions of
+    the moment it was made; any other statement has already run."""
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+        self._table: pa.Table | None = None
+
+    @property
+    def schema(self) -> StructType:
+        return self._rows.schema
+
+    def to_arrow_reader(self) -> pa.RecordBatchReader:
+        """Streams the rows, which need not fit in memory. Each call runs the query again."""
+        import pyarrow as pa
+
+        from lochan.core.arrow_types import to_arrow_schema
+
+        return pa.RecordBatchReader.from_batches(to_arrow_schema(self.schema), self._rows.batches)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.to_arrow_reader().__arrow_c_stream__(requested_schema)
+
+    def to_arrow(self) -> pa.Table:
+        if self._table is None:
+            self._table = self.to_arrow_reader().read_all()
+        return self._table
+
+    def to_pandas(self) -> Any:
+        return self.to_arrow().to_pandas()
+
+    def rows(self) -> list[tuple[Any, ...]]:
+        return list(zip(*(column.to_pylist() for column in self.to_arrow().columns), strict=True))
+
+
+class Connection:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def sql(self, text: str, args: Mapping[str, Any] | Sequence[Any] | None = None) -> Result:
+        """Runs one statement. `args` gives the values of its `:name` or `?` markers."""
+        from lochan.session.python_values import with_arguments
+        from lochan.sql.parser import parse_statement
+
+        plan = parse_statement(text)
+        return Result(self._session.execute(with_arguments(plan, args) if args else plan))
+
+    def register(self, name: str, data: Any) -> None:
+        """Makes a temporary view of an Arrow, pandas or Polars table, or any Arrow stream."""
+        from lochan.plan.commands import CreateView
+        from lochan.session.python_values import local_data
+
+        view = CreateView((name,), local_data(data), None, "temporary", "create_or_replace")
+        self._session.execute(view)
+
+    def close(self) -> None:
+        self._session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def connect(conf: Mapping[str, Any] | None = None) -> Connection:
+    """A connection to the embedded engine. `conf` holds Spark's, Delta's and Hudi's settings."""
+    from lochan.session.session import Session
+
+    return Connection(Session(conf))
+
+
+def spark_session(conf: Mapping[str, Any] | None = None) -> Any:
+    """A `pyspark.sql.SparkSession` on the embedded engine."""
+    from lochan.spark_connect import embedded
+
+    return embedded.spark_session(conf)

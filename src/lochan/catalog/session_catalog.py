@@ -1,0 +1,119 @@
+"""The catalog as one session sees it: with its current database and its temporary views."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cached_property
+
+from msgspec import Struct
+
+from lochan.catalog.store import DatabaseEntry, Store, TableEntry
+from lochan.core.errors import AnalysisError, quoted, suggestion
+from lochan.core.settings import Settings
+from lochan.plan.expressions import Name
+from lochan.plan.relations import Relation
+from lochan.storage.locations import resolve
+
+CATALOG = "spark_catalog"
+DEFAULT_DATABASE = "default"
+GLOBAL_TEMP = "global_temp"
+
+
+class TemporaryView(Struct, frozen=True):
+    """A DataFrame's view keeps the temporary views that it was made from, in `captured`."""
+
+    name: str
+    query: Relation
+    columns: tuple[str, ...]
+    database: str
+    settings: Mapping[str, str]
+    captured: "Mapping[Name, TemporaryView] | None" = None
+
+
+class SessionCatalog:
+    def __init__(self, settings: Settings, parent: "SessionCatalog | None" = None) -> None:
+        self._settings = settings
+        self.current_database = DEFAULT_DATABASE
+        self._local_views: dict[Name, TemporaryView] = {}
+        self._global_views: dict[Name, TemporaryView] = parent._global_views if parent else {}
+
+    @cached_property
+    def warehouse(self) -> str:
+        """Fixed at its first use, as a PySpark builder's settings arrive after the session."""
+        return resolve(self._settings["spark.sql.warehouse.dir"], self._settings)
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.warehouse)
+
+    @property
+    def temporary_views(self) -> dict[Name, TemporaryView]:
+        """By `view_key`."""
+        return self._local_views | self._global_views
+
+    def put_temporary_view(self, name: Name, view: TemporaryView) -> None:
+        (self._local_views if len(name) == 1 else self._global_views)[view_key(name)] = view
+
+    def drop_temporary_view(self, name: Name) -> bool:
+        views = self._local_views if len(name) == 1 else self._global_views
+        return views.pop(view_key(name), None) is not None
+
+    def databases(self) -> dict[str, DatabaseEntry]:
+        default = DatabaseEntry(DEFAULT_DATABASE, comment="default database")
+        return {entry.name: entry for entry in (default, *self.store.databases())}
+
+    def database(self, name: str) -> DatabaseEntry:
+        known = self.databases()
+        if name not in known:
+            message = f"The schema {quoted(name)} cannot be found.{suggestion(name, known)}"
+            raise AnalysisError("SCHEMA_NOT_FOUND", message)
+        return known[name]
+
+    def database_location(self, entry: DatabaseEntry) -> str:
+        if entry.location is None and entry.name == DEFAULT_DATABASE:
+            return self.warehouse
+        return entry.location or f"{self.warehouse}/{entry.name}.db"
+
+    def database_name(self, name: Name) -> str:
+        parts = [part.lower() for part in name]
+        if parts[:-1] not in ([], [CATALOG]):
+            raise AnalysisError("SCHEMA_NOT_FOUND", f"The schema {quoted(*name)} cannot be found.")
+        return parts[-1]
+
+    def qualify(self, name: Name, database: str | None = None) -> tuple[str, str]:
+        """The database and the name, as the store keeps them."""
+        parts = [part.lower() for part in name]
+        if len(parts) > 1 and parts[0] == CATALOG:
+            del parts[0]
+        if len(parts) > 2:
+            message = f"The only catalog is {CATALOG}, so {quoted(*name)} names no table."
+            raise AnalysisError("REQUIRES_SINGLE_PART_NAMESPACE", message)
+        return parts[0] if len(parts) == 2 else database or self.current_database, parts[-1]
+
+    def find(self, name: Name, database: str | None = None) -> TableEntry | None:
+        return self.store.table(*self.qualify(name, database))
+
+    def not_found(self, name: Name) -> AnalysisError:
+        known = [entry.name for entry in self.store.tables(self.qualify(name)[0])]
+        hint = suggestion(name[-1], [*known, *(key[0] for key in self._local_views)])
+        message = f"The table or view {quoted(*name)} cannot be found.{hint}"
+        return AnalysisError("TABLE_OR_VIEW_NOT_FOUND", message)
+
+    def location(self, entry: TableEntry) -> str:
+        return os.path.join(self.warehouse, entry.location)
+
+    def managed_location(self, database: str, name: str) -> str:
+        """As `TableEntry.location` holds it."""
+        location = f"{self.database_location(self.database(database))}/{name}"
+        return location.removeprefix(f"{self.warehouse}/")
+
+
+def view_key(name: Name) -> Name:
+    return tuple(part.lower() for part in name)
+
+
+def check_name(name: str) -> None:
+    """A name becomes a directory, so it must not be able to lead anywhere else."""
+    if not re.fullmatch(r"\w+", name, re.ASCII):
+        message = f"{quoted(name)} is not a valid name: use only letters, digits and _."
+        raise AnalysisError("INVALID_SCHEMA_OR_RELATION_NAME", message)

@@ -1,0 +1,220 @@
+"""CREATE TABLE and DROP TABLE. The files come first, so the catalog never names a missing table."""
+
+from contextlib import suppress
+
+import msgspec
+
+from lochan.catalog.session_catalog import CATALOG, check_name
+from lochan.catalog.store import TableEntry
+from lochan.commands.alignment import align_by_name
+from lochan.commands.definition import define, query_schema
+from lochan.commands.dispatch import runs
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported, quoted
+from lochan.core.json_types import to_json
+from lochan.core.settings import Options
+from lochan.plan.commands import CreateTable, DropTable, TableSpec
+from lochan.plan.operators import Operator
+from lochan.planning.formats import TRANSACTIONAL
+from lochan.planning.statement import Statement
+from lochan.storage.locations import resolve, storage_for
+from lochan.tables.table import Definition, Operation, Table
+
+
+@runs(CreateTable)
+def create_table(statement: Statement, command: CreateTable) -> None:
+    catalog, spec = statement.catalog, command.spec
+    by_path = statement.is_path(command.name)
+    format = statement.format_name(spec.format or (command.name[0] if by_path else None))
+    options = spec.options.without("path")
+    if format == "hudi":  # Hudi takes write options from either clause
+        options = spec.properties | options
+
+    if by_path:
+        table = statement.table_at(format, command.name[1], options)
+        exists, entry = table.exists(), None
+    else:
+        old = catalog.find(command.name)
+        entry = _new_entry(statement, command, format, options, old)
+        table = statement.table_at(format, catalog.location(entry), options)
+        exists = old is not None
+    if exists and command.mode == "if_not_exists":
+        return
+    if exists and command.mode == "create":
+        raise already_exists(*command.name)
+    if not exists and command.mode == "replace":
+        raise catalog.not_found(command.name)
+
+    rows = None if command.query is None else statement.query(command.query)
+    name = entry and (entry.database, entry.name)
+    external = entry is None or entry.kind == "external"
+    if not exists and external and rows is None and table.exists():
+        definition = _adopt(table, spec)
+    else:
+        if not exists:
+            _check_unused(table, external and command.mode == "create_or_replace")
+        definition = define(spec, _columns(spec, rows), name)
+        definition = _write(table, definition, rows, replacing=table.exists())
+    if entry is None:
+        return
+    if format not in TRANSACTIONAL:
+        entry = msgspec.structs.replace(
+            entry,
+            schema=to_json(definition.schema),
+            partition_columns=definition.partition_columns,
+            properties=dict(spec.properties),
+        )
+    if not catalog.store.put_table(entry, replace=exists):
+        raise already_exists(*command.name)
+
+
+def already_exists(*name: str) -> AnalysisError:
+    message = f"The table or view {quoted(*name)} already exists."
+    return AnalysisError("TABLE_OR_VIEW_ALREADY_EXISTS", message)
+
+
+def _new_entry(
+    statement: Statement,
+    command: CreateTable,
+    format: str,
+    options: Options,
+    old: TableEntry | None,
+) -> TableEntry:
+    catalog, spec = statement.catalog, command.spec
+    database, name = catalog.qualify(command.name)
+    check_name(name)
+    managed_location = catalog.managed_location(database, name)
+    given = spec.options.get("path") if spec.location is None else spec.location
+    if given is None:
+        entry = TableEntry(database, name, "managed", format, managed_location)
+    else:
+        if given and not given.startswith("/") and ":/" not in given:
+            # Spark takes a relative location from the database's directory.
+            given = f"{catalog.database_location(catalog.database(database))}/{given}"
+        entry = TableEntry(database, name, "external", format, resolve(given, statement.settings))
+    if old and command.mode in ("replace", "create_or_replace"):
+        if old.format != format:
+            raise Unsupported(f"replacing a {old.format or 'view'} with a {format} table")
+        if given is not None and entry.location != catalog.location(old):
+            message = f"{quoted(name)} is at {catalog.location(old)}, and replacing cannot move it."
+            raise AnalysisError("DELTA_TABLE_LOCATION_MISMATCH", message)
+        entry = TableEntry(database, name, old.kind, format, old.location)
+    kept = options.without(*_FOR_ONE_WRITE)
+    return msgspec.structs.replace(entry, options=dict(kept), comment=spec.comment)
+
+
+# `saveAsTable` passes these for its own write, and they must not apply to later ones.
+_FOR_ONE_WRITE = (
+    *("mergeSchema", "overwriteSchema", "replaceWhere", "partitionOverwriteMode"),
+    *("txnAppId", "txnVersion", "userMetadata", "dataChange"),
+    "hoodie.datasource.write.operation",
+)
+
+
+def _columns(spec: TableSpec, rows: Operator | None) -> t.StructType:
+    if rows is not None and spec.schema and spec.schema.fields:
+        message = "CREATE TABLE AS SELECT takes its columns from the query, so it cannot list them."
+        raise AnalysisError("PARSE_SYNTAX_ERROR", message)
+    schema = spec.schema if rows is None else query_schema(rows.schema)
+    if not schema or not schema.fields:
+        message = "The table has no columns: list them, or give the LOCATION of an existing table."
+        raise AnalysisError("UNABLE_TO_INFER_SCHEMA", message)
+    return schema
+
+
+def _check_unused(table: Table, may_replace: bool) -> None:
+    """A new table must not take over files, which dropping or vacuuming it would delete."""
+    if may_replace and table.format in TRANSACTIONAL and table.exists():
+        return
+    if table.exists() or any(not e.is_directory for e in table.storage.walk(table.location)):
+        message = f"Cannot create a table at {table.location}, which already holds files."
+        raise AnalysisError("LOCATION_ALREADY_EXISTS", message)
+
+
+def _adopt(table: Table, spec: TableSpec) -> Definition:
+    """Checks the statement against the table that is already at its location."""
+    declared = define(spec, spec.schema) if spec.schema and spec.schema.fields else None
+    if table.format not in TRANSACTIONAL and declared:
+        return partition_columns_last(declared)
+    snapshot = table.snapshot()
+    found = Definition(snapshot.data_schema, snapshot.partition_columns)
+
+    def shape(definition: Definition) -> object:
+        fields = {f.name.lower(): str(f.type).lower() for f in definition.schema.fields}
+        return fields, [name.lower() for name in definition.partition_columns]
+
+    if declared and shape(declared) != shape(found):
+        raise AnalysisError(
+            "DELTA_CREATE_TABLE_SCHEME_MISMATCH",
+            f"The table at {table.location} has the columns {found.schema.sql}, partitioned by"
+            f" {list(found.partition_columns)}. Declare the same, or none.",
+        )
+    if table.format == "delta":
+        for key, value in spec.properties.items():
+            if Options(snapshot.properties).get(key) != value:
+                message = f"The table at {table.location} does not have {key}={value}."
+                raise AnalysisError("DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY", message)
+    return found
+
+
+def _write(
+    table: Table, definition: Definition, rows: Operator | None, replacing: bool
+) -> Definition:
+    if table.format not in TRANSACTIONAL:
+        definition = partition_columns_last(definition)
+    operation = Operation("replace" if replacing else "create")
+    try:
+        with table.create(definition, operation) as transaction:
+            if rows is not None:
+                transaction.append(align_by_name(table, transaction.schema, rows))
+            transaction.commit()
+    except BaseException:
+        if not replacing:
+            remove_empty_directories(table)
+        raise
+    return definition
+
+
+def partition_columns_last(definition: Definition) -> Definition:
+    fields = {field.name: field for field in definition.schema.fields}
+    partitions = [fields.pop(name) for name in definition.partition_columns]
+    schema = t.StructType((*fields.values(), *partitions))
+    return msgspec.structs.replace(definition, schema=schema)
+
+
+def remove_empty_directories(table: Table) -> None:
+    """Only those: any file there is a concurrent writer's."""
+    with suppress(OSError):
+        for entry in list(table.storage.walk(table.location)):
+            if entry.is_directory:
+                table.storage.delete(entry.path)
+        if not table.storage.names(table.location) and _is_directory(table):
+            table.storage.delete(table.location)
+
+
+def _is_directory(table: Table) -> bool:
+    entry = table.storage.stat(table.location)
+    return entry is not None and entry.is_directory
+
+
+@runs(DropTable)
+def drop_table(statement: Statement, command: DropTable) -> None:
+    catalog = statement.catalog
+    if catalog.drop_temporary_view(command.name):
+        return
+    entry = catalog.find(command.name)
+    if entry is None:
+        if not command.if_exists:
+            raise catalog.not_found(command.name)
+    elif entry.kind == "view":
+        message = f"{quoted(CATALOG, entry.database, entry.name)} is a view: use DROP VIEW."
+        raise AnalysisError("WRONG_COMMAND_FOR_OBJECT_TYPE", message)
+    else:
+        drop_entry(statement, entry)
+
+
+def drop_entry(statement: Statement, entry: TableEntry) -> None:
+    """Never deletes an external table's files."""
+    if statement.catalog.store.drop_table(entry) and entry.kind == "managed":
+        location = statement.catalog.location(entry)
+        storage_for(location, statement.settings).delete_tree(location)

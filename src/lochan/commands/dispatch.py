@@ -1,0 +1,61 @@
+"""Finds the code for a command. Its schema is declared apart, so asking never runs it."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from lochan.core import types as t
+from lochan.core.errors import Unsupported
+from lochan.plan.commands import Command, WithArguments
+from lochan.planning.statement import Statement
+
+# Rows whose values are as a `Literal` holds them.
+Output = Sequence[Sequence[Any]] | None
+Returns = t.StructType | Callable[[Statement, Any], t.StructType]
+Handler = TypeVar("Handler", bound=Callable[[Statement, Any], Output])
+
+NOTHING = t.StructType()
+
+_handlers: dict[type[Command], tuple[Returns, Callable[[Statement, Any], Output]]] = {}
+
+
+def columns(**types: t.DataType) -> t.StructType:
+    return t.StructType(tuple(t.StructField(name, type) for name, type in types.items()))
+
+
+def runs(kind: type[Command], returns: Returns = NOTHING) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        _handlers[kind] = returns, handler
+        return handler
+
+    return register
+
+
+def schema(statement: Statement, command: Command) -> t.StructType:
+    command = _unwrap(statement, command)
+    returns = _find(command)[0]
+    return returns if isinstance(returns, t.StructType) else returns(statement, command)
+
+
+def run(statement: Statement, command: Command) -> Output:
+    command = _unwrap(statement, command)
+    return _find(command)[1](statement, command)
+
+
+def _unwrap(statement: Statement, command: Command) -> Command:
+    if isinstance(command, WithArguments):
+        statement.arguments = command.arguments
+        return command.command
+    return command
+
+
+def _find(command: Command) -> tuple[Returns, Callable[[Statement, Any], Output]]:
+    if type(command) not in _handlers:
+        package = importlib.import_module("lochan.commands")
+        for module in pkgutil.walk_packages(package.__path__, "lochan.commands."):
+            importlib.import_module(module.name)
+    if type(command) not in _handlers:
+        words = "".join(f" {c}" if c.isupper() else c for c in type(command).__name__)
+        raise Unsupported(f"the statement{words.upper()}")
+    return _handlers[type(command)]

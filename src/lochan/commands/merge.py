@@ -1,0 +1,258 @@
+"""MERGE: one join decides what happens to each row, and the format gets the row changes."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from msgspec import Struct
+
+from lochan.commands.alignment import assign, whole_row
+from lochan.commands.dispatch import Output, runs
+from lochan.commands.target import Target, row_counts
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, ExecutionError, Unsupported, quoted
+from lochan.functions.casts.cast import pretty_string
+from lochan.plan import build, typed
+from lochan.plan import operators as op
+from lochan.plan.commands import Merge, MergeClause
+from lochan.plan.expressions import Attribute
+from lochan.plan.typed import Column, Expression, literal
+from lochan.planning.scans import plan_scans
+from lochan.planning.statement import Statement
+from lochan.tables.changes import RowChanges
+from lochan.tables.table import Operation
+
+_COUNTS = ("num_affected_rows", "num_updated_rows", "num_deleted_rows", "num_inserted_rows")
+_NO_CLAUSE = -1
+
+
+class Clause(Struct, frozen=True):
+    """`applies` includes whether the row is matched. `values` is keyed by column."""
+
+    action: str
+    applies: Expression
+    values: dict[str, Expression]
+
+
+@runs(Merge, row_counts(*_COUNTS))
+def merge(statement: Statement, command: Merge) -> Output:
+    if command.schema_evolution:
+        raise Unsupported("MERGE WITH SCHEMA EVOLUTION")
+    plan = MergePlan(statement, command)
+    operation = Operation("merge")
+    plan.target.snapshot.check_assignment(operation, plan.updated)
+    with plan.target.snapshot.begin(operation) as transaction, ExitStack() as held:
+        # Computed once: it may be costly or random, and is read more than once.
+        source = held.enter_context(statement.engine.materialize(plan_scans(plan.source_rows)))
+        condition = build.all_of([plan.condition, *plan.key_ranges(source)])
+        decided = plan_scans(plan.decisions(source, condition))
+        changes = plan.changes(held.enter_context(statement.engine.materialize(decided)), source)
+        read = typed.TRUE if command.not_matched_by_source else condition
+        transaction.apply(changes, plan.target.read(read))
+        transaction.commit()
+    counts = changes.num_updated, changes.num_deleted, changes.num_inserted
+    return [(sum(counts), *counts)]
+
+
+class MergePlan:
+    def __init__(self, statement: Statement, command: Merge) -> None:
+        self._statement = statement
+        self._command = command
+        self.target = Target(statement, command.target)
+        self._source = statement.analyzer.relation(command.source)
+        self.condition = statement.analyzer.condition(
+            command.condition, self.target.bound, self._source
+        )
+        self._in_source = typed.new_column("in_source", t.BOOLEAN)
+        in_source = build.is_not_null(self._in_source)
+        in_target = build.is_not_null(self.target.row_id[0])
+        self._matched = build.all_of([in_source, in_target])
+        self._clauses = [
+            *(self._clause(c, self._matched, True, True) for c in command.matched),
+            *(self._clause(c, build.negate(in_target), False, True) for c in command.not_matched),
+            *(
+                self._clause(c, build.negate(in_source), True, False)
+                for c in command.not_matched_by_source
+            ),
+        ]
+        assigned = {name for c in self._clauses if c.action == "update" for name in c.values}
+        if assigned:
+            assigned.update(self.target.snapshot.ordering_columns)
+        self.updated = [n for n in self.target.snapshot.data_schema.names if n in assigned]
+
+        visible = {column.id for column in self._source.columns}
+        used = typed.column_ids(build.all_of([self.condition, *self._expressions()]))
+        kept = tuple(c for c in self._source.plan.output if c.id in visible | used)
+        self.source_rows = op.Project(
+            (*kept, self._in_source), self._source.plan, (*kept, typed.TRUE)
+        )
+
+    def _expressions(self) -> Iterator[Expression]:
+        for clause in self._clauses:
+            yield clause.applies
+            yield from clause.values.values()
+
+    def _clause(
+        self, clause: MergeClause, kind: Expression, sees_target: bool, sees_source: bool
+    ) -> Clause:
+        analyzer, target = self._statement.analyzer, self.target
+        schema = target.snapshot.data_schema
+        inputs = [target.bound] * sees_target + [self._source] * sees_source
+        if clause.condition is not None:
+            # CASE, so that the condition is never computed on the missing side's NULLs.
+            kind = build.case([(kind, analyzer.condition(clause.condition, *inputs))], typed.FALSE)
+        if clause.assignments is None:
+            values = {
+                field.name: assign(target.table, self._source_column(field), field, by_name=True)
+                for field in schema.fields
+            }
+        else:
+            values = target.new_values(
+                clause.assignments, lambda one: analyzer.expression(one.value, *inputs)
+            )
+        if clause.action == "insert":
+            omitted = t.StructType(tuple(f for f in schema.fields if f.name not in values))
+            values |= dict(whole_row(target.table, omitted, {}, by_name=True))
+        return Clause(clause.action, kind, values)
+
+    def _source_column(self, field: t.StructField) -> Expression:
+        if not any(column.name.lower() == field.name.lower() for column in self._source.columns):
+            message = f"The source has no column {quoted(field.name)}, which `*` needs."
+            raise AnalysisError("DELTA_MERGE_UNRESOLVED_EXPRESSION", message)
+        return self._statement.analyzer.expression(Attribute((field.name,)), self._source)
+
+    def _keys(self) -> list[tuple[Column, Expression]]:
+        """Each target column that the condition sets equal to something from the source."""
+        target_ids = {column.id for column in self.target.scan.output}
+        keys = []
+        for part in typed.conjuncts(self.condition):
+            if isinstance(part, typed.Call) and part.name == "=" and not typed.has_subquery(part):
+                for ours, theirs in (part.arguments, part.arguments[::-1]):
+                    is_key = isinstance(ours, Column) and ours.id in target_ids
+                    if is_key and target_ids.isdisjoint(typed.column_ids(theirs)):
+                        assert isinstance(ours, Column)
+                        keys.append((ours, theirs))
+        return keys
+
+    def key_ranges(self, source: op.Operator) -> list[Expression]:
+        """Bounds on the target's keys, so that only the files that can match are read."""
+        orderable = t.IntegralType | t.DecimalType | t.StringType | t.DateType | t.TimestampType
+        keys = [
+            (ours, theirs)
+            for ours, theirs in self._keys()
+            if isinstance(ours.type, orderable) and isinstance(theirs, Column)
+        ]
+        if not keys or self._command.not_matched_by_source:
+            return []
+        bounds = [
+            (function, typed.AggregateCall(theirs.type, True, function, (theirs,)))
+            for _, theirs in keys
+            for function in ("min", "max")
+        ]
+        [values] = self._statement.engine.rows(op.aggregate(source, [], bounds))
+        return [
+            build.compare(operator, ours, literal(values[2 * index + side], ours.type))
+            for index, (ours, _) in enumerate(keys)
+            for side, operator in enumerate((">=", "<="))
+        ]
+
+    def decisions(self, source: op.Operator, condition: Expression) -> op.Operator:
+        """The row id, the index of the clause that applies, and the new values."""
+        command, target = self._command, self.target
+        kinds: list[list[op.JoinKind]] = [["inner", "right"], ["left", "full"]]
+        kind = kinds[bool(command.not_matched)][bool(command.not_matched_by_source)]
+        joined = op.join(source, target.scan, kind, condition)
+        choice = build.case(
+            ((clause.applies, _index(index)) for index, clause in enumerate(self._clauses)),
+            _index(_NO_CLAUSE),
+        )
+        chosen = op.project(joined, [*joined.output, ("clause", choice)])
+        clause = chosen.output[-1]
+        wanted = [build.compare(">", clause, _index(_NO_CLAUSE))]
+        if command.matched:  # kept with no clause too, to find a row that is matched twice
+            wanted.append(self._matched)
+
+        def value(column: Column) -> tuple[str, Expression]:
+            branches = [
+                (build.compare("=", clause, _index(index)), one.values[column.name])
+                for index, one in enumerate(self._clauses)
+                if column.name in one.values
+            ]
+            # Only an updated column is read from the target.
+            kept = column if column.name in self.updated else literal(None, column.type)
+            return column.name, build.case(branches, kept)
+
+        names = target.snapshot.data_schema.names if command.not_matched else self.updated
+        values = (value(target.columns[name]) for name in names)
+        return op.project(op.where(chosen, build.any_of(wanted)), [*target.row_id, clause, *values])
+
+    def changes(self, decided: op.Operator, source: op.Operator) -> RowChanges:
+        width = len(self.target.row_id)
+        ids, clause = decided.output[:width], decided.output[width]
+        values = {column.name: column for column in decided.output[width + 1 :]}
+        if self._command.matched and self._is_ambiguous(decided, source):
+            decided = self._one_per_row(decided, values)
+
+        def does(action: str) -> Expression:
+            indexes = (i for i, one in enumerate(self._clauses) if one.action == action)
+            return build.any_of(build.compare("=", clause, _index(i)) for i in indexes)
+
+        counts = [(a, build.count_rows(does(a))) for a in ("delete", "update", "insert")]
+        [(deleted, updated, inserted)] = self._statement.engine.rows(
+            op.aggregate(decided, [], counts)
+        )
+
+        def part(action: str, count: int, columns: list[Column]) -> op.Operator | None:
+            return op.project(op.where(decided, does(action)), columns) if count else None
+
+        return RowChanges(
+            part("delete", deleted, list(ids)),
+            part("update", updated, [*ids, *(values[name] for name in self.updated)]),
+            part("insert", inserted, list(values.values())),
+            tuple(self.updated),
+            *(deleted, updated, inserted),
+        )
+
+    def _is_ambiguous(self, decided: op.Operator, source: op.Operator) -> bool:
+        """Whether some target row has several source rows. Raises if that has no one meaning."""
+        ids = decided.output[: len(self.target.row_id)]
+        if not self._repeated(op.where(decided, build.is_not_null(ids[0])), list(ids)):
+            return False
+        only_deletes = self._command.matched == (MergeClause("delete"),)
+        if only_deletes or (self.updated and self.target.snapshot.ordering_columns):
+            return True
+        raise ExecutionError(
+            self.target.table.ambiguous_merge_error,
+            f"Several source rows match one target row{self._ambiguous_key(source)},"
+            " so the result would depend on their order. Remove duplicates from the source.",
+        )
+
+    def _ambiguous_key(self, source: op.Operator) -> str:
+        joined = op.join(source, self.target.scan, "inner", self.condition)
+        shown = [ours for ours, _ in self._keys()] or list(self.target.bound.columns[:3])
+        texts = [pretty_string(column, self._statement.context) for column in shown]
+        found = self._repeated(plan_scans(joined), [*texts, *self.target.row_id]) or ()
+        return "".join(f", with {c.name} = {v}" for c, v in zip(shown, found, strict=False))
+
+    def _repeated(self, rows: op.Operator, keys: list[Expression]) -> tuple[object, ...] | None:
+        groups = op.aggregate(rows, [("key", k) for k in keys], [("count", build.count_rows())])
+        repeated = op.where(groups, build.compare(">", groups.output[-1], literal(1, t.LONG)))
+        found = self._statement.engine.rows(op.Limit(repeated.output, repeated, 1))
+        return found[0] if found else None
+
+    def _one_per_row(self, decided: op.Operator, values: dict[str, Column]) -> op.Operator:
+        width = len(self.target.row_id)
+        ids, clause = decided.output[:width], decided.output[width]
+        has_clause = build.compare(">", clause, _index(_NO_CLAUSE))
+        ordering = [values[n] for n in self.target.snapshot.ordering_columns if n in values]
+        order = tuple(typed.SortKey(key, False, False) for key in (has_clause, *ordering, clause))
+        number = typed.AggregateCall(t.LONG, False, "row_number")
+        rank = typed.new_column("rank", t.LONG)
+        ranked = op.Window(
+            (*decided.output, rank), decided, (typed.WindowCall(t.LONG, False, number, ids, order),)
+        )
+        first = build.compare("=", rank, literal(1, t.LONG))
+        return op.where(ranked, build.any_of([first, build.is_null(ids[0])]))
+
+
+def _index(value: int) -> Expression:
+    return literal(value, t.INT)

@@ -1,0 +1,103 @@
+"""CREATE VIEW and DROP VIEW."""
+
+from msgspec.structs import replace
+
+from lochan.catalog.session_catalog import GLOBAL_TEMP, TemporaryView, check_name, view_key
+from lochan.catalog.store import TableEntry
+from lochan.commands.alignment import check_distinct
+from lochan.commands.create_table import already_exists
+from lochan.commands.dispatch import runs
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported, quoted
+from lochan.core.json_types import to_json
+from lochan.plan.commands import CreateView, DropView
+from lochan.plan.relations import WithParameters
+from lochan.planning.statement import VIEW_SETTINGS, Statement
+
+
+@runs(CreateView)
+def create_view(statement: Statement, command: CreateView) -> None:
+    schema = statement.analyzer.query(command.query).schema
+    if command.columns:
+        if len(command.columns) != len(schema.fields):
+            amount = "TOO_MANY" if len(command.columns) < len(schema.fields) else "NOT_ENOUGH"
+            raise AnalysisError(
+                f"CREATE_VIEW_COLUMN_ARITY_MISMATCH.{amount}_DATA_COLUMNS",
+                f"The view names {len(command.columns)} columns; its query has {len(schema.fields)}.",
+            )
+        named = zip(schema.fields, command.columns, strict=True)
+        schema = t.StructType(tuple(replace(field, name=name) for field, name in named))
+    if command.text is not None:
+        check_distinct(schema.names)
+    settings = {key: statement.settings[key] for key in VIEW_SETTINGS}
+    if command.kind == "permanent":
+        _create_permanent(statement, command, schema, settings)
+    else:
+        _create_temporary(statement, command, settings)
+
+
+def _create_temporary(statement: Statement, command: CreateView, settings: dict[str, str]) -> None:
+    if len(command.name) > 1:
+        message = f"A temporary view's name has one part, and {quoted(*command.name)} has more."
+        raise AnalysisError("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", message)
+    name = (GLOBAL_TEMP, *command.name) if command.kind == "global" else command.name
+    key, database = view_key(name), statement.context.database
+    if key in statement.views and command.mode != "create_or_replace":
+        message = f"The temporary view {quoted(*name)} already exists."
+        raise AnalysisError("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", message)
+    query = command.query
+    if statement.arguments:
+        query = WithParameters(query, statement.arguments)
+    read = {k: view for k, view in statement.views.items() if k in statement.views_read}
+    captured = read if command.text is None else None
+    view = TemporaryView(name[-1], query, command.columns, database, settings, captured)
+    if captured is None:  # finds a view that would now read itself
+        statement.inside_view(database, settings, {**statement.views, key: view}).analyzer.query(
+            query
+        )
+    statement.catalog.put_temporary_view(name, view)
+
+
+def _create_permanent(
+    statement: Statement, command: CreateView, schema: t.StructType, settings: dict[str, str]
+) -> None:
+    catalog, current = statement.catalog, statement.context.database
+    if command.text is None or statement.arguments:
+        raise Unsupported("a permanent view of a DataFrame, or with parameters")
+    try:
+        statement.inside_view(current, settings, {}).analyzer.query(command.query)
+    except AnalysisError:
+        message = f"The permanent view {quoted(*command.name)} cannot read a temporary view."
+        raise AnalysisError("INVALID_TEMP_OBJ_REFERENCE", message) from None
+    database, name = catalog.qualify(command.name)
+    catalog.database(database)
+    check_name(name)
+    entry = TableEntry(
+        *(database, name, "view"),
+        schema=to_json(schema),
+        properties=dict(command.properties),
+        comment=command.comment,
+        view_text=command.text,
+        view_database=current,
+        view_settings=settings,
+    )
+    old = catalog.find(command.name)
+    replacing = command.mode == "create_or_replace" and old is not None and old.kind == "view"
+    if not catalog.store.put_table(entry, replacing) and command.mode != "if_not_exists":
+        raise already_exists(database, name)
+
+
+@runs(DropView)
+def drop_view(statement: Statement, command: DropView) -> None:
+    catalog = statement.catalog
+    if catalog.drop_temporary_view(command.name):
+        return
+    entry = catalog.find(command.name)
+    if entry is None:
+        if not command.if_exists:
+            raise catalog.not_found(command.name)
+    elif entry.kind != "view":
+        message = f"{quoted(*command.name)} is a table: use DROP TABLE."
+        raise AnalysisError("WRONG_COMMAND_FOR_OBJECT_TYPE", message)
+    else:
+        catalog.store.drop_table(entry)

@@ -1,0 +1,161 @@
+"""Asks each source for only the columns that a plan reads, and tells it what filters follow.
+
+Filters stay where they are, and DuckDB pushes them into the files. What goes down here only lets
+a source skip whole files.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from lochan.core.types import DOUBLE, FLOAT, nested_types
+from lochan.plan import operators as op
+from lochan.plan import typed
+from lochan.plan.typed import Column, Expression
+
+
+def plan_scans(plan: op.Operator, predicates: Sequence[Expression] = ()) -> op.Operator:
+    """The same rows and columns, with no `Scan` left."""
+    planned = _narrow(plan, _ids(plan.output), list(predicates))
+    return planned if planned.output == plan.output else op.project(planned, plan.output)
+
+
+def pushable(condition: Expression | None, columns: Iterable[Column]) -> list[Expression]:
+    """The conjuncts that a source of these columns may use to skip rows."""
+    parts = [] if condition is None else typed.conjuncts(condition)
+    usable = [p for p in parts if typed.is_deterministic(p) and not typed.has_subquery(p)]
+    return _within(usable, _ids(columns))
+
+
+def _narrow(plan: op.Operator, needed: set[int], predicates: list[Expression]) -> op.Operator:
+    """Keeps at least the `needed` columns, and at least the rows that pass `predicates`."""
+    predicates = _within(predicates, _ids(plan.output)) if predicates else []
+    if isinstance(plan, op.Scan):
+        needed = needed.union(*map(typed.column_ids, predicates))
+        return plan.source.scan([c for c in plan.output if c.id in needed], predicates)
+    if isinstance(plan, op.Project):
+        kept = [index for index, column in enumerate(plan.output) if column.id in needed]
+        output = tuple(plan.output[index] for index in kept)
+        plan = op.Project(output, plan.child, tuple(plan.expressions[index] for index in kept))
+
+    reads: set[int] = set()
+
+    def visit(expression: Expression) -> Expression:
+        if isinstance(expression, Column):
+            reads.add(expression.id)
+            return expression
+        reads.update(_reads(expression))
+        return _plan_subqueries(expression)
+
+    plan = op.map_parts(plan, lambda unchanged: unchanged, visit)
+    match plan:
+        case op.Project():
+            below = _through(predicates, plan.output, plan.expressions)
+            return replace(plan, child=_narrow(plan.child, reads, below))
+        case op.Aggregate():
+            below = []
+            if plan.keys and plan.grouping_sets is None:
+                below = _through(predicates, plan.output, plan.keys)
+            return replace(plan, child=_narrow(plan.child, reads, below))
+        case op.Filter():
+            below = predicates + pushable(plan.condition, plan.output)
+            return _over(plan, _narrow(plan.child, needed | reads, below))
+        case op.Sort() | op.Unnest():
+            return _over(plan, _narrow(plan.child, needed | reads, predicates))
+        case op.Limit() | op.Window() | op.Distinct(keys=tuple()):
+            return _over(plan, _narrow(plan.child, needed | reads, []))
+        case op.Join():
+            return _join(plan, needed | reads, predicates)
+        case op.SetOperation(kind="union"):
+            inputs = (
+                plan_scans(i, _through(predicates, plan.output, i.output)) for i in plan.inputs
+            )
+            return replace(plan, inputs=tuple(inputs))
+    return op.map_parts(plan, plan_scans, lambda unchanged: unchanged)
+
+
+def _over(
+    plan: op.Filter | op.Sort | op.Unnest | op.Limit | op.Window | op.Distinct, child: op.Operator
+) -> op.Operator:
+    """`plan` on a narrower child, whose columns it passes through before any of its own."""
+    return replace(plan, child=child, output=child.output + plan.output[len(plan.child.output) :])
+
+
+def _join(plan: op.Join, needed: set[int], predicates: list[Expression]) -> op.Operator:
+    on = pushable(plan.condition, plan.left.output + plan.right.output)
+    if plan.kind in ("inner", "cross", "semi"):
+        left = right = _with_implied(predicates + on)
+    elif plan.kind in ("left", "anti"):
+        left, right = predicates, on
+    else:
+        left, right = (on, predicates) if plan.kind == "right" else ([], [])
+    if plan.lateral:
+        needed = needed | _plan_reads(plan.right)
+    sides = _narrow(plan.left, needed, left), _narrow(plan.right, needed, right)
+    return op.join(*sides, plan.kind, plan.condition, plan.lateral)
+
+
+def _with_implied(predicates: list[Expression]) -> list[Expression]:
+    """With `a = b`, what holds for one column holds for the other. Not so for 0.0 and -0.0."""
+    equal: dict[int, Column] = {}
+    for predicate in predicates:
+        match predicate:
+            case typed.Call(name="=", arguments=(Column() as a, Column() as b)):
+                if a.type == b.type and {FLOAT, DOUBLE}.isdisjoint(nested_types(a.type)):
+                    equal |= {a.id: b, b.id: a}
+    single = (p for p in predicates if len(ids := typed.column_ids(p)) == 1 and ids <= equal.keys())
+    return list(dict.fromkeys([*predicates, *(typed.substitute(p, equal) for p in single)]))
+
+
+def _through(
+    predicates: list[Expression], output: Sequence[Column], expressions: Sequence[Expression]
+) -> list[Expression]:
+    """The predicates on columns that are only renamed, in terms of the input."""
+    if not predicates:
+        return []
+    pairs = zip(output, expressions, strict=False)
+    renamed = {c.id: e for c, e in pairs if isinstance(e, Column | typed.Literal)}
+    return [typed.substitute(p, renamed) for p in _within(predicates, set(renamed))]
+
+
+def _plan_subqueries(expression: Expression) -> Expression:
+    def rule(node: Expression) -> Expression | None:
+        if not isinstance(node, typed.Subquery):
+            return None
+        values = tuple(map(_plan_subqueries, node.values))
+        return replace(node, plan=plan_scans(node.plan), values=values)
+
+    return typed.transform(expression, rule)
+
+
+def _reads(expression: Expression) -> set[int]:
+    """Every column that it mentions, since a subquery may read the enclosing query's."""
+    ids: set[int] = set()
+    for node in typed.walk(expression):
+        if isinstance(node, Column):
+            ids.add(node.id)
+        elif isinstance(node, typed.Subquery):
+            ids |= _plan_reads(node.plan)
+    return ids
+
+
+def _plan_reads(plan: op.Operator) -> set[int]:
+    ids: set[int] = set()
+
+    def on_input(child: op.Operator) -> op.Operator:
+        return op.map_parts(child, on_input, on_expression)
+
+    def on_expression(expression: Expression) -> Expression:
+        ids.update(_reads(expression))
+        return expression
+
+    on_input(plan)
+    return ids
+
+
+def _within(predicates: list[Expression], ids: set[int]) -> list[Expression]:
+    return [predicate for predicate in predicates if typed.column_ids(predicate) <= ids]
+
+
+def _ids(columns: Iterable[Column]) -> set[int]:
+    return {column.id for column in columns}

@@ -1,0 +1,148 @@
+"""What the names in one statement mean. Each table is read at one version throughout it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from lochan.analysis.analyzer import Analyzer
+from lochan.analysis.environment import NamedSource, View
+from lochan.catalog.session_catalog import CATALOG, SessionCatalog, TemporaryView, view_key
+from lochan.catalog.store import TableEntry
+from lochan.core.errors import AnalysisError, Unsupported, quoted
+from lochan.core.json_types import schema_from_json
+from lochan.core.settings import NO_OPTIONS, Options, Settings
+from lochan.engine.engine import Engine
+from lochan.functions.context import Context
+from lochan.plan import typed
+from lochan.plan.expressions import Expression, Name
+from lochan.plan.operators import Operator, Source
+from lochan.plan.relations import DataSource, Relation
+from lochan.planning import formats
+from lochan.planning.scans import plan_scans
+from lochan.sql.parser import parse_query
+from lochan.storage.locations import resolve
+from lochan.tables.table import Definition, Snapshot, Table
+
+# A view means what it meant when it was made, so it keeps these.
+VIEW_SETTINGS = ("spark.sql.ansi.enabled", "spark.sql.caseSensitive", "spark.sql.session.timeZone")
+
+
+class Statement:
+    """An `analysis.Environment`. A view's query gets one of its own, with the same snapshots."""
+
+    def __init__(self, catalog: SessionCatalog, engine: Engine, settings: Settings) -> None:
+        self.catalog = catalog
+        self.engine = engine
+        self.settings = settings
+        self.context = Context(settings, engine.evaluate, catalog.current_database)
+        self.views: Mapping[Name, TemporaryView] = catalog.temporary_views
+        self.views_read: set[Name] = set()
+        self.arguments: tuple[tuple[str | int, Expression], ...] = ()
+        self._snapshots: dict[tuple[str, str, Options], Snapshot] = {}
+
+    @cached_property
+    def analyzer(self) -> Analyzer:
+        return Analyzer(self, self.arguments)
+
+    def query(self, relation: Relation) -> Operator:
+        """A plan that the engine can run."""
+        return plan_scans(self.analyzer.query(relation))
+
+    def collect(self, plan: Operator) -> list[tuple[object, ...]]:
+        return self.engine.rows(plan_scans(plan))
+
+    def table(self, name: Name, options: Options) -> NamedSource | View:
+        if temporary := self.views.get(view_key(name)):
+            self.views_read.add(view_key(name))
+            views = self.views if temporary.captured is None else temporary.captured
+            inside = self.inside_view(temporary.database, temporary.settings, views)
+            return _current(View(name, temporary.query, inside, temporary.columns), options)
+        entry = self.catalog.find(name, self.context.database)
+        if entry is None:
+            return NamedSource(name, self.snapshot(self._table_by_path(name, options)))
+        qualifier = (CATALOG, entry.database, entry.name)
+        if entry.kind != "view":
+            return NamedSource(qualifier, self.snapshot(self.table_for(entry, options)))
+        inside = self.inside_view(entry.view_database, entry.view_settings, {})
+        columns = tuple(schema_from_json(entry.schema).names)
+        return _current(View(qualifier, parse_query(entry.view_text), inside, columns), options)
+
+    def data_source(self, read: DataSource) -> Source:
+        format = self.format_name(read.format)
+        paths = [*read.paths, *([read.options["path"]] if "path" in read.options else [])]
+        if not paths:
+            raise AnalysisError("UNABLE_TO_INFER_SCHEMA", f"Reading {format} needs a path.")
+        options = read.options.without("path")
+        if format not in formats.TRANSACTIONAL:
+            from lochan.tables.files.table import FilesTable
+
+            locations = [resolve(path, self.settings) for path in paths]
+            declared = None if read.schema is None else Definition(read.schema)
+            files = FilesTable(format, locations, options, self.engine, self.context, declared)
+            return files.snapshot()
+        if len(paths) > 1 or read.schema is not None:
+            raise Unsupported(f"reading {format} from several paths, or with a given schema")
+        return self.snapshot(self.table_at(format, paths[0], options))
+
+    def table_function(self, name: str, arguments: Sequence[typed.Expression]) -> Source | None:
+        return None
+
+    def snapshot(self, table: Table) -> Snapshot:
+        key = (table.format, table.location, table.options)
+        if table.format not in formats.TRANSACTIONAL:
+            return table.snapshot()
+        if key not in self._snapshots:
+            self._snapshots[key] = table.snapshot()
+        return self._snapshots[key]
+
+    def writable(self, name: Name, options: Options = NO_OPTIONS) -> Table:
+        """The table that a command names."""
+        entry = self.catalog.find(name)
+        if view_key(name) in self.views or (entry and entry.kind == "view"):
+            message = f"{quoted(*name)} is a view, and this statement needs a table."
+            raise AnalysisError("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", message)
+        return self.table_for(entry, options) if entry else self._table_by_path(name, options)
+
+    def table_for(self, entry: TableEntry, options: Options = NO_OPTIONS) -> Table:
+        declared = None
+        if entry.schema is not None:
+            declared = Definition(schema_from_json(entry.schema), entry.partition_columns)
+        location = self.catalog.location(entry)
+        options = Options(entry.options) | options
+        return formats.table_at(
+            entry.format, location, options, self.engine, self.context, declared
+        )
+
+    def table_at(self, format: str, path: str, options: Options = NO_OPTIONS) -> Table:
+        location = resolve(path, self.settings)
+        return formats.table_at(format, location, options, self.engine, self.context)
+
+    def format_name(self, given: str | None) -> str:
+        return formats.format_name(given or self.settings["spark.sql.sources.default"])
+
+    def is_path(self, name: Name) -> bool:
+        """Whether it is like delta.`/path`. A database of the format's name comes first."""
+        if len(name) != 2 or not formats.is_format(name[0]):
+            return False
+        return name[0].lower() not in self.catalog.databases() or "/" in name[1]
+
+    def inside_view(
+        self, database: str, settings: Mapping[str, str], views: Mapping[Name, TemporaryView]
+    ) -> "Statement":
+        inner = Statement(self.catalog, self.engine, Settings({**self.settings, **settings}))
+        inner.context = Context(inner.settings, self.engine.evaluate, database, self.context.now)
+        inner.views = views
+        inner.views_read = self.views_read
+        inner._snapshots = self._snapshots
+        return inner
+
+    def _table_by_path(self, name: Name, options: Options) -> Table:
+        if not self.is_path(name):
+            raise self.catalog.not_found(name)
+        return self.table_at(formats.format_name(name[0]), name[1], options)
+
+
+def _current(view: View, options: Options) -> View:
+    if "versionAsOf" in options or "timestampAsOf" in options:
+        message = f"{quoted(*view.qualifier)} is a view, which has no earlier versions."
+        raise AnalysisError("UNSUPPORTED_FEATURE.TIME_TRAVEL", message)
+    return view

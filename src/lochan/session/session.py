@@ -1,0 +1,95 @@
+"""One user's settings and temporary views, and the running of a plan."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+import pyarrow as pa
+from msgspec import Struct
+
+from lochan.catalog.session_catalog import SessionCatalog
+from lochan.commands import dispatch
+from lochan.core.arrow_types import to_arrow_schema
+from lochan.core.errors import AnalysisError, ExecutionError
+from lochan.core.settings import Settings
+from lochan.core.types import StructType
+from lochan.engine.engine import Engine
+from lochan.plan.commands import Command
+from lochan.plan.relations import Relation
+from lochan.planning.statement import Statement
+
+# Plans are walked by recursion, and a long DataFrame chain is a deep plan.
+RECURSION_LIMIT = 50_000
+
+
+class Rows(Struct, frozen=True):
+    schema: StructType
+    compute: Callable[[], Iterator[pa.RecordBatch]]
+
+    @property
+    def batches(self) -> Iterator[pa.RecordBatch]:
+        return self.compute()
+
+
+class Session:
+    """Any thread may call it."""
+
+    def __init__(
+        self, conf: Mapping[str, object] | None = None, parent: "Session | None" = None
+    ) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+        self._conf = dict(conf or {})
+        self._owns_engine = parent is None
+        self.settings = Settings(conf)
+        self.catalog: SessionCatalog = SessionCatalog(self.settings, parent and parent.catalog)
+        self.engine: Engine = parent.engine if parent else Engine()
+
+    def new_session(self) -> "Session":
+        """Shares the engine and the catalog, and starts from the same settings."""
+        return Session(self._conf, self)
+
+    def close(self) -> None:
+        if self._owns_engine:
+            self.engine.close()
+
+    def schema(self, plan: Relation | Command) -> StructType:
+        """Never runs a command."""
+        statement = Statement(self.catalog, self.engine, self.settings)
+        with _clear_errors():
+            if isinstance(plan, Command):
+                return dispatch.schema(statement, plan)
+            return statement.analyzer.query(plan).schema
+
+    def execute(self, plan: Relation | Command) -> Rows:
+        """A command has run when this returns. A query runs as its batches are read."""
+        statement = Statement(self.catalog, self.engine, self.settings)
+        with _clear_errors():
+            if isinstance(plan, Command):
+                schema = dispatch.schema(statement, plan)
+                rows = dispatch.run(statement, plan)
+                return Rows(schema, lambda: _as_batches(rows, schema))
+            query = statement.query(plan)
+
+        def stream() -> Iterator[pa.RecordBatch]:
+            with _clear_errors():
+                yield from self.engine.stream(query)
+
+        return Rows(query.schema, stream)
+
+
+def _as_batches(rows: dispatch.Output, schema: StructType) -> Iterator[pa.RecordBatch]:
+    if rows and schema.fields:
+        columns = [list(column) for column in zip(*rows, strict=True)]
+        yield pa.record_batch(columns, schema=to_arrow_schema(schema))
+
+
+@contextmanager
+def _clear_errors() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise AnalysisError("PLAN_TOO_DEEP", "The query is nested too deeply.") from None
+    except UnicodeEncodeError as error:
+        raise AnalysisError("INVALID_UTF8_STRING", f"Text is not valid Unicode: {error}") from None
+    except OSError as error:
+        raise ExecutionError("STORAGE_ERROR", str(error)) from error

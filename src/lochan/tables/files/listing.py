@@ -1,0 +1,101 @@
+"""Finds the data files under some paths, and the partition values that their directories give."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError
+from lochan.storage.base import Entry, Storage
+from lochan.tables.partitions import parse_directory_name
+
+_GLOB = re.compile(r"[*?\[{]")
+_INFERRED: list[tuple[str, t.DataType]] = [
+    (r"\d{4}-\d\d-\d\d", t.DATE),
+    (r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d)?", t.TIMESTAMP),
+    (r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|NaN|[+-]?Infinity", t.DOUBLE),
+]
+
+
+class DataFile(Struct, frozen=True):
+    entry: Entry
+    partition: dict[str, str | None]
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") or (name.startswith("_") and "=" not in name)
+
+
+def expand(storage: Storage, pattern: str) -> list[Entry]:
+    """What a Hadoop glob matches. A path that exists as it is written is taken that way."""
+    if entry := storage.stat(pattern):
+        return [entry]
+    if choice := re.search(r"\{([^{}]*)\}", pattern):
+        head, tail = pattern[: choice.start()], pattern[choice.end() :]
+        return [e for word in choice[1].split(",") for e in expand(storage, head + word + tail)]
+    if not _GLOB.search(pattern):
+        return []
+    parent, _, name = pattern.rpartition("/")
+    return [
+        entry
+        for directory in expand(storage, parent or "/")
+        for entry in storage.entries(directory.path)
+        if fnmatchcase(entry.name, name.replace("[^", "[!")) and not is_hidden(entry.name)
+    ]
+
+
+def data_files(storage: Storage, root: Entry, base: str | None, recursive: bool) -> list[DataFile]:
+    """Partition values come from the directories below `base`, or else below `root`."""
+
+    def below(entry: Entry) -> Iterator[Entry]:
+        if not entry.is_directory:
+            yield entry
+            return
+        for child in storage.entries(entry.path):
+            is_data = recursive or not child.is_directory or "=" in child.name
+            if is_data and not is_hidden(child.name):
+                yield from below(child)
+
+    if base is not None and not f"{root.path}/".startswith(f"{base}/"):
+        raise AnalysisError("INVALID_BASE_PATH", f"{root.path} is not under the basePath {base}.")
+    files = []
+    for entry in below(root):
+        directories = (
+            [] if recursive else entry.path.removeprefix(base or root.path).split("/")[:-1]
+        )
+        values = filter(None, map(parse_directory_name, directories))
+        if entry.size:
+            files.append(DataFile(entry, dict(values)))
+    return files
+
+
+def partition_names(files: Sequence[DataFile]) -> tuple[str, ...]:
+    layouts = {tuple(name.lower() for name in file.partition): file for file in files}
+    if len(layouts) > 1:
+        examples = " and ".join(file.entry.path for file in list(layouts.values())[:2])
+        message = f"These files are partitioned by different columns: {examples}."
+        raise AnalysisError("CONFLICTING_PARTITION_COLUMN_NAMES", message)
+    return tuple(files[0].partition) if files else ()
+
+
+def infer_partition_type(values: Sequence[str | None]) -> t.DataType:
+    types = {_infer(value) for value in set(values) if value is not None}
+    decimals = [found for found in types if isinstance(found, t.DecimalType)]
+    if len(types) <= 1:
+        return types.pop() if types else t.NULL
+    if types <= {t.INT, t.LONG, *decimals}:
+        return max(decimals, key=lambda found: found.precision) if decimals else t.LONG
+    wider = {frozenset({t.INT, t.DOUBLE}): t.DOUBLE, frozenset({t.DATE, t.TIMESTAMP}): t.TIMESTAMP}
+    return wider.get(frozenset(types), t.STRING)
+
+
+def _infer(value: str) -> t.DataType:
+    if re.fullmatch(r"[+-]?\d{1,38}", value, re.ASCII):
+        number = int(value)
+        if -(2**63) <= number < 2**63:
+            return t.INT if -(2**31) <= number < 2**31 else t.LONG
+        return t.DecimalType(len(str(abs(number))), 0)
+    matching = (found for pattern, found in _INFERRED if re.fullmatch(pattern, value, re.ASCII))
+    return next(matching, t.STRING)

@@ -1,0 +1,133 @@
+"""Writes plain files. They are staged whole before any old one goes, but with no log the last
+step cannot be atomic: a reader may see both for a moment."""
+
+import json
+import uuid
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Literal
+
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.json_types import to_json
+from lochan.engine.parquet_write import ParquetLayout
+from lochan.functions.casts.cast import cast
+from lochan.plan import operators as op
+from lochan.plan.typed import Call, Column, is_foldable
+from lochan.tables.changes import RowChanges
+from lochan.tables.files.listing import is_hidden
+from lochan.tables.files.parquet import SPARK_SCHEMA
+from lochan.tables.partitions import directory_name
+from lochan.tables.table import Condition, Definition, Table, Transaction
+
+_TABLE_DIRECTORIES = {"_delta_log": "Delta", ".hoodie": "Hudi", "_lochan_catalog.db": "Lochan"}
+
+
+class FilesTransaction(Transaction):
+    def __init__(self, table: Table, definition: Definition, replaces: bool) -> None:
+        self._table = table
+        self._definition = definition
+        self._held = ExitStack()
+        self._moves: list[tuple[str, str]] = []
+        self._directories: set[str] = set()
+        self._replaced: Callable[[str], bool] | None = None
+        if len(definition.partition_columns) == len(definition.schema.fields):
+            message = "Every column is a partition column, which leaves none for the files."
+            raise AnalysisError("ALL_PARTITION_COLUMNS_NOT_ALLOWED", message)
+        for name in _TABLE_DIRECTORIES:
+            if table.storage.stat(f"{table.location}/{name}"):
+                raise self._holds_table(name)
+        if replaces:
+            default = table.context.settings["spark.sql.sources.partitionOverwriteMode"]
+            is_dynamic = table.options.get("partitionOverwriteMode", default).lower() == "dynamic"
+            self._replace("dynamic" if is_dynamic and definition.partition_columns else Condition())
+
+    @property
+    def schema(self) -> t.StructType:
+        return self._definition.schema
+
+    def append(self, rows: op.Operator) -> None:
+        table, partition_columns = self._table, self._definition.partition_columns
+        columns = dict(zip(self.schema.names, rows.output, strict=True))
+        keys = [("key", cast(columns.pop(n), t.STRING, table.context)) for n in partition_columns]
+        stored = t.StructType(tuple(f for f in self.schema.fields if f.name in columns))
+        codec = table.context.settings.get("spark.sql.parquet.compression.codec", "snappy")
+        layout = ParquetLayout(
+            stored,
+            len(keys),
+            max_file_bytes=None if not keys else ParquetLayout(stored).max_file_bytes,
+            compression=table.options.get("compression", codec).lower(),
+            footer={SPARK_SCHEMA: json.dumps(to_json(stored))},
+            ordered=True,
+        )
+        staging = self._held.enter_context(table.storage.staging(table.location))
+        written = table.engine.write_parquet(
+            op.project(rows, [*columns.values(), *keys]), staging, layout
+        )
+        job = uuid.uuid4()
+        codec = "" if layout.compression in ("none", "uncompressed") else f".{layout.compression}"
+        for index, file in enumerate(written):
+            names = map(directory_name, partition_columns, file.partition)
+            directory = "/".join([table.location, *names])
+            self._directories.add(directory)
+            name = f"part-{index:05}-{job}-c000{codec}.parquet"
+            self._moves.append((file.path, f"{directory}/{name}"))
+
+    def overwrite(self, rows: op.Operator, scope: Condition | Literal["dynamic"]) -> None:
+        self._replace(scope)
+        self.append(rows)
+
+    def apply(self, changes: RowChanges, read: Condition) -> None:
+        raise Unsupported("changing rows in plain files")
+
+    def _replace(self, scope: Condition | Literal["dynamic"]) -> None:
+        if scope == "dynamic":
+            self._replaced = lambda path: _parent(path) in self._directories
+        else:
+            names = self._static_directories(scope)
+            self._replaced = lambda path: names <= set(path[len(self._table.location) :].split("/"))
+
+    def _static_directories(self, scope: Condition) -> set[str]:
+        names = set()
+        for predicate in scope.predicates:
+            match predicate:
+                case Call(name="<=>", arguments=(Column() as column, value)) if (
+                    column.name in self._definition.partition_columns and is_foldable(value)
+                ):
+                    text = self._table.engine.evaluate(cast(value, t.STRING, self._table.context))
+                    names.add(directory_name(column.name, text))
+                case _:
+                    raise Unsupported("replacing the rows that match a condition in plain files")
+        return names
+
+    def _publish(self) -> None:
+        storage, location = self._table.storage, self._table.location
+        old = []
+        if self._replaced is not None:
+            for entry in storage.walk(location):
+                if entry.name in _TABLE_DIRECTORIES:
+                    raise self._holds_table(entry.name)
+                inside = entry.path.removeprefix(f"{location}/").split("/")
+                if not any(map(is_hidden, inside)) and self._replaced(entry.path):
+                    old.append(entry)
+        storage.publish(self._moves)
+        self._moves = []
+        for entry in old:
+            if not entry.is_directory or not storage.names(entry.path):
+                storage.delete(entry.path)
+        self._held.close()
+        storage.put(f"{location}/_SUCCESS", b"")
+
+    def _abort(self) -> None:
+        for _, path in self._moves:
+            with suppress(OSError):
+                self._table.storage.delete(path)
+        self._held.close()
+
+    def _holds_table(self, marker: str) -> AnalysisError:
+        message = f"{self._table.location} holds {_TABLE_DIRECTORIES[marker]} tables' files"
+        return AnalysisError("DELTA_INVALID_FORMAT", f"{message}, which this write would harm.")
+
+
+def _parent(path: str) -> str:
+    return path.rpartition("/")[0]
