@@ -5,7 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from lochan.plan import dialect, typed
+from lochan.plan.build import all_of, is_not_null
 from lochan.plan.operators import Operator
 
 _PLACEHOLDER = re.compile(r"""'[^']*'|"[^"]*"|\$(\d+)""")
@@ -47,6 +50,11 @@ class ExpressionWriter:
             case typed.Lambda():
                 parameters = ", ".join(map(column_name, expression.parameters))
                 return f"lambda {parameters}: {self.write(expression.body)}"
+            case typed.AggregateCall(ignore_nulls=True):
+                # DuckDB's `first` and `last` take IGNORE NULLS only over a window.
+                conditions = (expression.filter or typed.TRUE, is_not_null(expression.arguments[0]))
+                filtered = replace(expression, ignore_nulls=False, filter=all_of(conditions))
+                return self._aggregate(filtered)
             case typed.AggregateCall():
                 return self._aggregate(expression)
             case typed.WindowCall():

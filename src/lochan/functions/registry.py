@@ -7,9 +7,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from lochan.core.errors import AnalysisError
 from lochan.core.types import DataType, StructField
 from lochan.functions.context import Context
-from lochan.functions.invocation import Invocation
+from lochan.functions.invocation import Expected, Invocation
 from lochan.plan.typed import Expression, Lambda
 
 Kind = Literal["scalar", "aggregate", "window", "generator"]
@@ -58,16 +59,61 @@ def as_call(name: str, arguments: Sequence[str]) -> str:
     return f"{name}({', '.join(arguments)})"
 
 
+def shown(*defaults: str | None, name: str | None = None) -> Display:
+    """A call under Spark's own `name` for it, with `defaults` where arguments are missing."""
+
+    def display(written: str, arguments: Sequence[str]) -> str:
+        missing = [text for text in defaults[len(arguments) :] if text is not None]
+        return as_call(name or written, [*arguments, *missing])
+
+    return display
+
+
 def function(
-    *names: str, kind: Kind = "scalar", display: Display = as_call, parameters: tuple[str, ...] = ()
+    *names: str,
+    kind: Kind = "scalar",
+    display: Display = as_call,
+    parameters: tuple[str, ...] = (),
+    ignore_nulls: bool = False,
+    within_group: bool = False,
 ) -> Callable[[Builder], Builder]:
+    """Registers a builder. It sees IGNORE NULLS or WITHIN GROUP only if it says it takes them."""
+
     def register(build: Builder) -> Builder:
+        def checked(call: Invocation) -> Expression:
+            if call.ignore_nulls and not ignore_nulls:
+                raise refuse_syntax(call, "IGNORE NULLS")
+            if call.within_group and not within_group:
+                raise refuse_syntax(call, "WITHIN GROUP (ORDER BY ...)")
+            return build(call)
+
         for name in names:
             assert name not in _functions, f"{name} has two entries"
-            _functions[name] = Function(name, kind, build, display, parameters)
+            _functions[name] = Function(name, kind, checked, display, parameters)
         return build
 
     return register
+
+
+def plain(
+    names: str,
+    types: Sequence[Expected],
+    result: DataType,
+    template: str,
+    *,
+    nullable: bool | None = None,
+    display: Display = as_call,
+) -> None:
+    """Registers a function that is one template. Spaces separate its names."""
+
+    @function(*names.split(), display=display)
+    def build(call: Invocation) -> Expression:
+        return call.result(result, template, *call.expect(*types), nullable=nullable)
+
+
+def refuse_syntax(call: Invocation, syntax: str) -> AnalysisError:
+    message = f"The function `{call.name}` does not support {syntax}."
+    return AnalysisError("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", message)
 
 
 def lookup(name: str) -> Function | None:

@@ -1,0 +1,89 @@
+"""Percentiles. All are exact, so the approximate ones are within any accuracy asked for."""
+
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.core.errors import Unsupported
+from lochan.functions.aggregates.leaves import (
+    INTERVALS,
+    NUMBER_OR_INTERVAL,
+    aggregate,
+    leaf,
+    only_key,
+)
+from lochan.functions.casts.cast import cast
+from lochan.functions.invocation import Invocation
+from lochan.functions.registry import shown
+from lochan.plan.build import native
+from lochan.plan.dialect import sql_type
+from lochan.plan.typed import Expression, Literal, literal
+
+_FRACTIONS = t.ArrayType(t.DOUBLE, contains_null=False)
+
+
+@aggregate("median")
+def _median(call: Invocation) -> Expression:
+    (value,) = call.expect(NUMBER_OR_INTERVAL)
+    return _as_doubles(call, "quantile_cont", value, literal(0.5, t.DOUBLE))
+
+
+@aggregate("percentile", display=shown(None, None, "1"))
+def _percentile(call: Invocation) -> Expression:
+    _, _, *frequency = call.count(2, 3)
+    if frequency and not (isinstance(frequency[0], Literal) and frequency[0].value == 1):
+        raise Unsupported("`percentile` with a frequency")
+    value = call.coerce(0, NUMBER_OR_INTERVAL)
+    return _as_doubles(call, "quantile_cont", value, _fractions(call, 1))
+
+
+@aggregate("percentile_cont", "percentile_disc", within_group=True)
+def _inverse_distribution(call: Invocation) -> Expression:
+    call.count(1, 1)
+    key, fractions = only_key(call), _fractions(call, 0)
+    (value,) = replace(call, arguments=(key.expression,)).expect(NUMBER_OR_INTERVAL)
+    name = call.name.replace("percentile", "quantile")
+    return _as_doubles(call, name, value, fractions, descending=not key.ascending)
+
+
+@aggregate("percentile_approx", "approx_percentile", display=shown(None, None, "10000"))
+def _approximate(call: Invocation) -> Expression:
+    _, _, *accuracy = call.count(2, 3)
+    value = call.coerce(0, (t.NumericType, t.DATE, t.TIMESTAMP, t.TIMESTAMP_NTZ, *INTERVALS))
+    if accuracy and not 0 < (call.constant(call.coerce(2, t.IntegralType)) or 0) < 2**31:
+        raise call.mismatch("VALUE_OUT_OF_RANGE", "the accuracy must be a positive INT")
+    fractions = _fractions(call, 1)
+    return leaf(_one_or_many(value.type, fractions), "quantile_disc", value, fractions)
+
+
+def _fractions(call: Invocation, index: int) -> Literal:
+    many = isinstance(call.arguments[index].type, t.ArrayType)
+    given = call.constant(call.coerce(index, t.ArrayType(t.DOUBLE) if many else t.DOUBLE))
+    each = given if many and given is not None else (given,)
+    if None in each:
+        raise call.mismatch("UNEXPECTED_NULL", "the percentage must not be NULL")
+    if not all(0 <= fraction <= 1 for fraction in each):
+        raise call.mismatch("VALUE_OUT_OF_RANGE", "the percentage must be from 0 to 1")
+    if not each:
+        raise Unsupported(f"`{call.name}` with an empty array of percentages")
+    return literal(given, _FRACTIONS if many else t.DOUBLE)
+
+
+def _one_or_many(element: t.DataType, fractions: Literal) -> t.DataType:
+    return element if fractions.type == t.DOUBLE else t.ArrayType(element, contains_null=False)
+
+
+def _as_doubles(
+    call: Invocation, name: str, value: Expression, fractions: Literal, descending: bool = False
+) -> Expression:
+    """Spark computes in doubles, and cuts the result back if the values were intervals."""
+    is_number = isinstance(value.type, t.NumericType)
+    element = t.DOUBLE if is_number else value.type
+    numbers = cast(value, t.DOUBLE, call.context) if is_number else value
+    numbers = native(t.DOUBLE, "-$0::DOUBLE" if descending else "$0::DOUBLE", numbers)
+    found = leaf(_one_or_many(t.DOUBLE, fractions), name, numbers, fractions)
+    restore = "0 - {}" if descending else "{}"
+    if not is_number:
+        restore = f"trunc({restore})::{sql_type(element)}"
+    if fractions.type != t.DOUBLE:
+        restore = f"list_transform({{}}, lambda v: {restore.format('v')})"
+    return call.result(_one_or_many(element, fractions), restore.format("$0"), found)

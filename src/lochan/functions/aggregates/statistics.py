@@ -1,0 +1,84 @@
+"""Moments, correlation and linear regression."""
+
+from lochan.core import types as t
+from lochan.functions.aggregates.leaves import aggregate, leaf
+from lochan.functions.aggregates.sums import average
+from lochan.functions.invocation import Invocation
+from lochan.functions.registry import apply
+from lochan.plan.build import native
+from lochan.plan.typed import Expression
+
+_SPREADS = {
+    "std": "stddev_samp",
+    "stddev": "stddev_samp",
+    "stddev_samp": "stddev_samp",
+    "stddev_pop": "stddev_pop",
+    "variance": "var_samp",
+    "var_samp": "var_samp",
+    "var_pop": "var_pop",
+}
+_SHAPES = {"skewness": (3, 0), "kurtosis": (4, 3)}  # the moment, and a normal distribution's
+
+# Templates over DuckDB's aggregates, which all see the pair (y, x), so that DISTINCT works.
+_PAIRS = {
+    "covar_pop": ("$0", "covar_pop"),
+    "covar_samp": ("$0", "covar_samp"),
+    "regr_sxx": ("$0", "regr_sxx"),
+    "regr_syy": ("$0", "regr_syy"),
+    "regr_sxy": ("$0", "regr_sxy"),
+    "regr_slope": ("$0 / nullif($1, 0)", "regr_sxy regr_sxx"),
+    "regr_intercept": ("$2 - $0 / nullif($1, 0) * $3", "regr_sxy regr_sxx regr_avgy regr_avgx"),
+    "regr_r2": (
+        "CASE WHEN $1 = 0 THEN NULL WHEN $2 = 0 THEN 1 ELSE pow($0 / sqrt($1 * $2), 2) END",
+        "regr_sxy regr_sxx regr_syy",
+    ),
+}
+
+
+@aggregate(*_SPREADS)
+def _spread(call: Invocation) -> Expression:
+    return leaf(t.DOUBLE, _SPREADS[call.name], *call.expect(t.DOUBLE))
+
+
+@aggregate(*_SHAPES)
+def _shape(call: Invocation) -> Expression:
+    """Two passes over the values: DuckDB's own raw moments cancel when the mean is large."""
+    order, normal = _SHAPES[call.name]
+    values = leaf(t.ArrayType(t.DOUBLE), "list", *call.expect(t.DOUBLE))
+    moment = "list_avg(list_transform($0, lambda v: pow(v - mean, {})))".format
+    ratio = f"{moment(order)} / pow({moment(2)}, {order / 2}) - {normal}"
+    template = f"invoke(lambda mean: {ratio}, list_avg($0))"
+    varies = "list_min($0) <> list_max($0) OR NOT isfinite(list_max($0))"
+    return call.result(t.DOUBLE, f"CASE WHEN {varies} THEN {template} END", values)
+
+
+@aggregate(*_PAIRS)
+def _of_pairs(call: Invocation) -> Expression:
+    template, names = _PAIRS[call.name]
+    return call.result(t.DOUBLE, template, *_pair_leaves(call, names))
+
+
+@aggregate("corr")
+def _corr(call: Invocation) -> Expression:
+    xy, xx, yy, count = _pair_leaves(call, "regr_sxy regr_sxx regr_syy regr_count")
+    spread = native(t.DOUBLE, "CASE WHEN $2 > 1 THEN sqrt($0 * $1) END", xx, yy, count)
+    return apply(
+        call.context, "/", native(t.DOUBLE, "CASE WHEN $1 > 1 THEN $0 END", xy, count), spread
+    )
+
+
+@aggregate("regr_count")
+def _regr_count(call: Invocation) -> Expression:
+    return call.result(t.LONG, "$0::BIGINT", *_pair_leaves(call, call.name), nullable=False)
+
+
+@aggregate("regr_avgx", "regr_avgy")
+def _regr_avg(call: Invocation) -> Expression:
+    y, x = call.expect(t.NumericType, t.NumericType)
+    value, other = (x, y) if call.name == "regr_avgx" else (y, x)
+    return average(call, native(value.type, "CASE WHEN $1 IS NOT NULL THEN $0 END", value, other))
+
+
+def _pair_leaves(call: Invocation, names: str) -> list[Expression]:
+    pair = call.expect(t.DOUBLE, t.DOUBLE)
+    return [leaf(t.DOUBLE, name, *pair) for name in names.split()]

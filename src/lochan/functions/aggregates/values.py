@@ -1,0 +1,134 @@
+"""Aggregates that count, pick or collect values."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported
+from lochan.functions.aggregates.leaves import aggregate, count_of, leaf, only_key
+from lochan.functions.invocation import Invocation
+from lochan.functions.registry import as_call, shown
+from lochan.functions.templates import order_key
+from lochan.plan.build import count_rows, is_not_null, native
+from lochan.plan.dialect import sql_type, struct_pack
+from lochan.plan.typed import Expression, Literal, SortKey, literal
+
+_BOOLEAN = {"every": "bool_and", "any": "bool_or", "some": "bool_or"}
+
+
+def _first_argument(name: str, arguments: Sequence[str]) -> str:
+    return as_call(name, arguments[:1])
+
+
+@aggregate("count")
+def _count(call: Invocation) -> Expression:
+    value, *others = values = call.count(1, None)
+    if others:
+        places = [f"${index}" for index in range(len(values))]
+        present = " AND ".join(f"{place} IS NOT NULL" for place in places)
+        row = t.StructType(tuple(t.StructField(str(i), v.type) for i, v in enumerate(values)))
+        value = native(row, f"CASE WHEN {present} THEN {struct_pack(row, places)} END", *values)
+    elif isinstance(value, Literal) and value.value is not None and not call.distinct:
+        return count_rows()
+    return count_of(value)
+
+
+@aggregate("count_if")
+def _count_if(call: Invocation) -> Expression:
+    return count_of(native(t.BOOLEAN, "nullif($0, FALSE)", *call.expect(t.BOOLEAN)))
+
+
+@aggregate("approx_count_distinct", display=_first_argument)
+def _approx_count_distinct(call: Invocation) -> Expression:
+    """Exact, and so within any error that is asked for."""
+    value, *deviation = call.count(1, 2)
+    if deviation:
+        call.constant(call.coerce(1, t.DOUBLE))
+    return replace(count_of(value), distinct=True)
+
+
+@aggregate("min", "max")
+def _extreme(call: Invocation) -> Expression:
+    (value,) = call.count(1, 1)
+    key = order_key(call, value)
+    if key is value:
+        return leaf(value.type, call.name, value)
+    return leaf(value.type, f"arg_{call.name}", value, key)
+
+
+@aggregate("min_by", "max_by")
+def _extreme_by(call: Invocation) -> Expression:
+    value, key = call.count(2, 2)
+    return leaf(value.type, f"arg_{call.name[:3]}_null", value, order_key(call, key))
+
+
+@aggregate(
+    *("first", "first_value", "any_value", "last", "last_value"),
+    display=_first_argument,
+    ignore_nulls=True,
+)
+def _pick(call: Invocation) -> Expression:
+    value, *flag = call.count(1, 2)
+    ignore_nulls = call.ignore_nulls or (flag and call.constant(call.coerce(1, t.BOOLEAN)))
+    picked = leaf(value.type, "last" if call.name.startswith("last") else "first", value)
+    return replace(picked, ignore_nulls=bool(ignore_nulls))
+
+
+@aggregate("bool_and", "bool_or", *_BOOLEAN)
+def _boolean(call: Invocation) -> Expression:
+    return leaf(t.BOOLEAN, _BOOLEAN.get(call.name, call.name), *call.expect(t.BOOLEAN))
+
+
+@aggregate("bit_and", "bit_or", "bit_xor")
+def _bits(call: Invocation) -> Expression:
+    (value,) = call.expect(t.IntegralType)
+    return leaf(value.type, call.name, value)
+
+
+@aggregate("collect_list", "array_agg", display=shown(name="collect_list"))
+@aggregate("collect_set")
+def _collect(call: Invocation) -> Expression:
+    (value,) = call.count(1, 1)
+    is_set = call.name == "collect_set"
+    if is_set and any(isinstance(nested, t.MapType) for nested in t.nested_types(value.type)):
+        raise call.mismatch("UNSUPPORTED_INPUT_TYPE", "its input cannot hold a map")
+    result = t.ArrayType(value.type, contains_null=False)
+    values = replace(leaf(result, "list", value), distinct=is_set, filter=is_not_null(value))
+    return call.result(result, f"coalesce($0, []::{sql_type(result)})", values, nullable=False)
+
+
+@aggregate("listagg", "string_agg", display=shown(None, "NULL"), within_group=True)
+def _listagg(call: Invocation) -> Expression:
+    text = (t.STRING, t.BINARY)
+    value, *rest = call.expect(text, text, optional=1)
+    if value.type == t.BINARY:
+        raise Unsupported(f"`{call.name}` of binary values")
+    delimiter = call.constant(call.coerce(1, t.STRING)) if rest else None
+    if call.distinct and any(key.expression != value for key in call.within_group):
+        message = f"With DISTINCT, `{call.name}` can be ordered only by its string argument."
+        raise AnalysisError("INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT", message)
+    order = (replace(k, expression=order_key(call, k.expression)) for k in call.within_group)
+    joined = leaf(t.STRING, "string_agg", value, literal(delimiter or "", t.STRING))
+    return replace(joined, order_by=tuple(order))
+
+
+def _mode_name(name: str, arguments: Sequence[str]) -> str:
+    if list(arguments[1:]) == ["true"]:
+        return f"mode() WITHIN GROUP (ORDER BY {arguments[0]} DESC)"
+    return _first_argument(name, arguments)
+
+
+@aggregate("mode", display=_mode_name, within_group=True)
+def _mode(call: Invocation) -> Expression:
+    """Of values that tie, DuckDB takes the one that comes first."""
+    if call.within_group:
+        call.count(0, 0)
+        key = only_key(call)
+    else:
+        value, *flag = call.count(1, 2)
+        if not (flag and call.constant(call.coerce(1, t.BOOLEAN))):
+            return leaf(value.type, "mode", value)
+        key = SortKey(value)
+    order = replace(key, expression=order_key(call, key.expression))
+    return replace(leaf(key.expression.type, "mode", key.expression), order_by=(order,))

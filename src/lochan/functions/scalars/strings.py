@@ -1,0 +1,159 @@
+"""Functions of strings, and of binary values where Spark takes both."""
+
+from collections.abc import Sequence
+
+from lochan.core import types as t
+from lochan.core.errors import Unsupported
+from lochan.functions.invocation import Invocation
+from lochan.functions.registry import as_call, function, plain, shown
+from lochan.functions.scalars.arrays import concat_arrays
+from lochan.functions.templates import is_at_least, per_value, strict
+from lochan.plan.build import native
+from lochan.plan.dialect import sql_type, string
+from lochan.plan.typed import Expression, literal
+
+_TEXT = (t.STRING, t.BINARY)
+_TO_THE_END = 2**31 - 1
+_SIDES = {"trim": "BOTH", "ltrim": "LEADING", "rtrim": "TRAILING"}
+_SEARCHES = {"startswith": "prefix", "endswith": "suffix", "contains": "contains"}
+
+plain("instr", (t.STRING, t.STRING), t.INT, "instr($0, $1)::INTEGER")
+plain("repeat", (t.STRING, t.INT), t.STRING, "repeat($0, $1)")
+
+
+@function("length", "len", "char_length", "character_length")
+def _length(call: Invocation) -> Expression:
+    (value,) = call.expect(_TEXT)
+    return call.result(t.INT, f"{_length_of(value)}::INTEGER", value)
+
+
+def _length_of(value: Expression) -> str:
+    return "length($0)" if value.type == t.STRING else "octet_length($0)"
+
+
+# DuckDB maps each character to one character. These need Unicode's full, contextual mappings.
+_CASES = {
+    "upper": ("upper(replace($0, 'ß', 'SS'))", "ŉǰΐΰևẖ-ẚὐ-ὖᾀ-ῼﬀ-ﬗ"),
+    "lower": ("lower($0)", "İΣ"),
+}
+_FULL_CASE = {name: per_value(name, getattr(str, name), (t.STRING,), t.STRING) for name in _CASES}
+
+
+@function("upper", "ucase", "lower", "lcase")
+def _change_case(call: Invocation) -> Expression:
+    name = "upper" if call.name.startswith("u") else "lower"
+    (simple, special), full = _CASES[name], _FULL_CASE[name]
+    template = (
+        f"CASE WHEN strlen($0) = length($0) THEN {name}($0)"
+        f" WHEN regexp_matches($0, '[{special}]') THEN {full.name}($0) ELSE {simple} END"
+    )
+    return call.result(t.STRING, template, *call.expect(t.STRING), uses=(full,))
+
+
+@function("substring", "substr", display=shown(None, None, str(_TO_THE_END)))
+def _substring(call: Invocation) -> Expression:
+    return _slice(call, *call.expect(_TEXT, t.INT, t.INT, optional=1))
+
+
+@function("left")
+def _left(call: Invocation) -> Expression:
+    value, length = call.expect(_TEXT, t.INT)
+    return _slice(call, value, literal(1, t.INT), length)
+
+
+@function("right")
+def _right(call: Invocation) -> Expression:
+    arguments = call.expect(t.STRING, t.INT)
+    template = "right($0, CASE WHEN $1 < 0 THEN 0 ELSE $1 END)"
+    return call.result(t.STRING, template, *arguments, nullable=True)
+
+
+def _slice(
+    call: Invocation, value: Expression, position: Expression, length: Expression | None = None
+) -> Expression:
+    arguments = (value, position, length or literal(_TO_THE_END, t.INT))
+    if value.type == t.STRING and is_at_least(position, 1) and is_at_least(arguments[2], 0):
+        return call.result(t.STRING, "substring($0, $1, $2)", *arguments)
+    # A negative position counts from the end, and may lie before the start.
+    start = f"(CASE WHEN $1 < 0 THEN {_length_of(value)} + $1 ELSE greatest($1 - 1, 0) END)"
+    template = f"array_slice($0, greatest({start}, 0) + 1, greatest({start} + $2, 0))"
+    return call.result(value.type, strict(template, *arguments), *arguments)
+
+
+@function("concat")
+def _concat(call: Invocation) -> Expression:
+    types = [argument.type for argument in call.arguments]
+    if any(isinstance(data_type, t.ArrayType) for data_type in types):
+        return concat_arrays(call)
+    result = t.BINARY if set(types) == {t.BINARY} else t.STRING
+    parts = call.expect(*[result] * len(types))
+    template = " || ".join(f"${index}" for index in range(len(parts)))
+    return call.result(result, f"({template or string('')})::{sql_type(result)}", *parts)
+
+
+@function("concat_ws")
+def _concat_ws(call: Invocation) -> Expression:
+    rest = call.count(1, None)[1:]
+    types = (t.ArrayType(t.STRING) if isinstance(a.type, t.ArrayType) else t.STRING for a in rest)
+    arguments = call.expect(t.STRING, *types)
+    parts = ", ".join(f"${index}" for index in range(1, len(arguments))) or "''"
+    return call.result(
+        t.STRING, f"concat_ws($0, {parts})", *arguments, nullable=arguments[0].nullable
+    )
+
+
+def _trim_name(name: str, arguments: Sequence[str]) -> str:
+    if len(arguments) == 2:
+        return f"TRIM({_SIDES[name]} {arguments[0]} FROM {arguments[1]})"
+    return as_call(name, arguments)
+
+
+@function(*_SIDES, display=_trim_name)
+@function("btrim")
+def _trim(call: Invocation) -> Expression:
+    arguments = call.expect(t.STRING, t.STRING, optional=1)
+    # By default DuckDB would trim every Unicode space.
+    order = "$0, ' '" if len(arguments) == 1 else "$0, $1" if call.name == "btrim" else "$1, $0"
+    return call.result(t.STRING, f"{call.name.removeprefix('b')}({order})", *arguments)
+
+
+@function("lpad", "rpad", display=shown(None, None, " "))
+def _pad(call: Invocation) -> Expression:
+    if all(argument.type == t.BINARY for argument in call.count(2, 3)[::2]):
+        raise Unsupported(f"`{call.name}` of binary values")
+    value, length, *given = call.expect(t.STRING, t.INT, t.STRING, optional=1)
+    padding = given[0] if given else literal(" ", t.STRING)
+    size = "CASE WHEN $2 = '' AND length($0) < $1 THEN length($0) ELSE $1 END"
+    return call.result(t.STRING, f"{call.name}($0, ({size})::INTEGER, $2)", value, length, padding)
+
+
+@function("replace", display=shown(None, None, ""))
+def _replace(call: Invocation) -> Expression:
+    arguments = call.expect(t.STRING, t.STRING, t.STRING, optional=1)
+    template = "replace($0, $1, $2)" if arguments[2:] else "replace($0, $1, '')"
+    return call.result(t.STRING, template, *arguments)
+
+
+@function(*_SEARCHES)
+def _search(call: Invocation) -> Expression:
+    if all(argument.type == t.BINARY for argument in call.count(2, 2)):
+        # Each byte as two digits and a space, so that a match cannot begin inside one.
+        spaced = r"regexp_replace(hex($0), '..', '\0 ', 'g')"
+        arguments = tuple(native(t.STRING, spaced, argument) for argument in call.arguments)
+    else:
+        arguments = call.expect(t.STRING, t.STRING)
+    return call.result(t.BOOLEAN, f"{_SEARCHES[call.name]}($0, $1)", *arguments)
+
+
+@function("locate", "position", display=shown(None, None, "1"))
+def _locate(call: Invocation) -> Expression:
+    sought, text, *start = call.expect(t.STRING, t.STRING, t.INT, optional=1)
+    if not start:
+        return call.result(t.INT, "instr($1, $0)::INTEGER", sought, text)
+    found = "coalesce(nullif(instr(substring($1, $2), $0), 0) + $2 - 1, 0)"
+    template = (
+        "CASE WHEN $2 IS NULL THEN 0 WHEN $0 IS NULL OR $1 IS NULL THEN NULL"
+        f" WHEN $2 < 1 THEN 0 WHEN $0 = '' THEN 1 ELSE {found}::INTEGER END"
+    )
+    nullable = sought.nullable or text.nullable
+    return call.result(t.INT, template, sought, text, *start, nullable=nullable)
