@@ -1,0 +1,151 @@
+"""Arithmetic on numbers. An integer overflow raises under ANSI, and wraps otherwise."""
+
+import operator as python
+
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.functions import decimals
+from lochan.functions.casts import rules
+from lochan.functions.casts.checks import by_zero, limits, wrapped
+from lochan.functions.casts.coercion import Widening, coerce_all, comparison_type, operand_types
+from lochan.functions.casts.conversion import Mode
+from lochan.functions.casts.folding import Folded
+from lochan.functions.casts.intervals import Interval, holder
+from lochan.functions.invocation import Invocation
+from lochan.functions.operators import temporal
+from lochan.functions.operators.display import infix, pattern
+from lochan.functions.registry import function
+from lochan.plan.dialect import sql_type
+from lochan.plan.typed import Call, Expression, Literal
+
+_TRIES = {
+    "try_add": "+",
+    "try_subtract": "-",
+    "try_multiply": "*",
+    "try_divide": "/",
+    "try_mod": "%",
+}
+_FOLDS = {"+": python.add, "-": python.sub, "*": python.mul}
+
+
+@function("+", "-", "*", "/", "%", "div", display=infix())
+@function("mod", "pmod", *_TRIES)
+def _binary(call: Invocation) -> Expression:
+    left, right = call.count(2, 2)
+    operator = _TRIES.get(call.name, "%" if call.name == "mod" else call.name)
+    mode: Mode = "try" if call.name in _TRIES else "ansi" if call.ansi else "legacy"
+    if isinstance(left.type, temporal.TYPES) or isinstance(right.type, temporal.TYPES):
+        return temporal.calculate(call, operator, mode)
+    left, right = _numbers(call, operator, left, right)
+    if isinstance(left.type, t.DecimalType) and isinstance(right.type, t.DecimalType):
+        return _decimal(operator, left, right, mode)
+    result = left.type
+    if isinstance(result, t.IntegralType) and operator in _FOLDS:
+        return _integer(operator, left, right, result, mode)
+    template = f"$0 {operator} $1"
+    if operator in _FOLDS:
+        return Call(result, left.nullable or right.nullable, operator, template, (left, right))
+    if operator == "pmod":
+        template = _positive_remainder(result)
+    elif operator == "div":
+        # Only the lowest BIGINT divided by -1 overflows.
+        wraps = f"CASE WHEN $1 = -1 THEN {wrapped('-$0::HUGEINT', t.LONG)} ELSE $0 // $1 END"
+        template = "$0 // $1" if call.ansi else wraps
+    template = by_zero(operator, template, right, mode == "ansi")
+    return Call(result, True, operator, template, (left, right))
+
+
+@function("negative", display=pattern("(- {})"))
+@function("positive", display=pattern("(+ {})"))
+@function("abs")
+def _unary(call: Invocation) -> Expression:
+    calendar = () if call.name == "abs" else (t.CalendarIntervalType,)
+    (value,) = call.expect(
+        (t.NumericType, t.DayTimeIntervalType, t.YearMonthIntervalType, *calendar)
+    )
+    if call.name == "positive":
+        return call.result(value.type, "$0", value)
+    applied = "abs({})" if call.name == "abs" else "-({})"
+    held = holder(value.type) if isinstance(value.type, Interval) else value.type
+    if not isinstance(held, t.IntegralType):
+        return call.result(value.type, applied.format("$0"), value)
+    if isinstance(value, Literal) and value.value not in (None, limits(held)[0]):
+        number = abs(value.value) if call.name == "abs" else -value.value
+        return Folded(value.type, value.nullable, number)
+    if call.ansi or held != value.type:
+        # The cast is for constants, which DuckDB widens rather than let them overflow.
+        return call.result(value.type, f"({applied.format('$0')})::{sql_type(held)}", value)
+    lowest = f"'{limits(held)[0]}'::{sql_type(held)}"
+    template = f"CASE WHEN $0 = {lowest} THEN $0 ELSE {applied.format('$0')} END"
+    return call.result(held, f"({template})::{sql_type(held)}", value)
+
+
+def _numbers(
+    call: Invocation, operator: str, left: Expression, right: Expression
+) -> tuple[Expression, ...]:
+    """The operands as two decimals, or as one other numeric type."""
+    context = call.context
+    if t.STRING in (left.type, right.type):
+        if not call.ansi:
+            left, right = (
+                coerce_all([e], t.DOUBLE, context)[0] if e.type == t.STRING else e
+                for e in (left, right)
+            )
+        elif (promoted := comparison_type(left, right, context)) is not None:
+            left, right = coerce_all((left, right), promoted, context)
+    a, b = operand_types(left, right)
+    both = Widening.of(context, promotes_strings=False).of_two(a, b)
+    if both == t.NULL:
+        both = t.LONG if operator == "div" else t.DOUBLE
+    if not isinstance(both, rules.EXACT_NUMBERS if operator == "div" else t.NumericType):
+        raise temporal.wrong_operands(call, left.type, right.type, both is not None)
+    if isinstance(both, t.DecimalType):
+        return tuple(
+            coerce_all([e], both if own == t.NULL else decimals.for_type(own), context)[0]
+            for e, own in ((left, a), (right, b))
+        )
+    return coerce_all((left, right), {"/": t.DOUBLE, "div": t.LONG}.get(operator, both), context)
+
+
+def _decimal(operator: str, left: Expression, right: Expression, mode: Mode) -> Expression:
+    first, second = decimals.for_type(left.type), decimals.for_type(right.type)
+    if operator == "div":
+        whole = t.DecimalType(t.MAX_PRECISION, 0)
+        quotient = decimals.calculate(operator, left, right, whole, mode == "ansi")
+        return Call(t.LONG, True, "to_long", wrapped("$0::HUGEINT", t.LONG), (quotient,))
+    result = decimals.result_type(operator, first, second)
+    computed = decimals.calculate(operator, left, right, result, mode == "ansi")
+    if operator in _FOLDS and isinstance(left, Literal) and isinstance(right, Literal):
+        value = decimals.fold(operator, left.value, right.value, result)
+        return computed if value is None else Folded(result, computed.nullable, value)
+    return computed
+
+
+def _integer(
+    operator: str, left: Expression, right: Expression, result: t.IntegralType, mode: Mode
+) -> Expression:
+    nullable = left.nullable or right.nullable or mode == "try"
+    if isinstance(left, Literal) and isinstance(right, Literal):
+        low, high = limits(result)
+        known = left.value is not None and right.value is not None
+        if known and low <= (value := _FOLDS[operator](left.value, right.value)) <= high:
+            return Folded(result, nullable, value)
+    checked = Call(result, nullable, operator, f"$0 {operator} $1", (left, right))
+    if mode == "ansi":
+        return checked
+    wide = f"$0::{'HUGEINT' if result == t.LONG else 'BIGINT'} {operator} $1"
+    if mode == "try":
+        return replace(checked, name="try", template=f"TRY_CAST({wide} AS {sql_type(result)})")
+    return replace(checked, name="wrapping", template=wrapped(wide, result))
+
+
+def _positive_remainder(number: t.DataType) -> str:
+    if not isinstance(number, t.IntegralType):
+        return decimals.positive_remainder("$0", "$1")
+    # With a negative divisor, the sum inside can overflow. Java does it in an int or a long.
+    total = wrapped("($0 % $1)::HUGEINT + $1", t.LONG if number == t.LONG else t.INT)
+    return (
+        "CASE WHEN $0 % $1 >= 0 THEN $0 % $1 WHEN $1 > 0 THEN $0 % $1 + $1"
+        f" ELSE ({total} % $1)::{sql_type(number)} END"
+    )

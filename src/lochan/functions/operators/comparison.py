@@ -1,0 +1,130 @@
+"""Comparisons. DuckDB already agrees with Spark that NaN equals itself, and that -0.0 is 0.0."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.functions.casts import rules
+from lochan.functions.casts.coercion import Widening, coerce_all, common_type, comparison_type
+from lochan.functions.casts.folding import Folded, fold
+from lochan.functions.context import Context
+from lochan.functions.invocation import Invocation
+from lochan.functions.operators.display import infix
+from lochan.functions.operators.ordering import is_orderable, ordering_key
+from lochan.functions.registry import apply, function
+from lochan.plan import build
+from lochan.plan.typed import Expression, Lambda, Literal, is_deterministic, new_column
+
+_SYNONYMS = {"==": "=", "equal_null": "<=>"}
+
+
+@function("=", "<=>", "<", "<=", ">", ">=", display=infix())
+@function("==", display=infix("="))
+@function("equal_null")
+def _compare(call: Invocation) -> Expression:
+    operator = _SYNONYMS.get(call.name, call.name)
+    left, right = call.count(2, 2)
+    is_equality = operator in ("=", "<=>")
+    both = comparison_type(left, right, call.context)
+    if both is None and is_equality and not call.ansi and t.BOOLEAN in (left.type, right.type):
+        both = next((e.type for e in (left, right) if isinstance(e.type, t.NumericType)), None)
+    if both is None:
+        reason = f"{left.type.sql} cannot be compared with {right.type.sql}"
+        raise call.mismatch("BINARY_OP_DIFF_TYPES", reason)
+    _require_order(call, both)
+    compared = build.compare(operator, *_operands((left, right), both, call.context))
+    if is_equality or not isinstance(both, rules.NESTED):
+        return compared
+    keys = ordering_key("$0", both), ordering_key("$1", both)
+    return replace(compared, template=f" {operator} ".join(keys))
+
+
+@function("!=", "<>", display=lambda name, operands: f"(NOT ({' = '.join(operands)}))")
+def _differ(call: Invocation) -> Expression:
+    return build.negate(apply(call.context, "=", *call.arguments))
+
+
+@function("in", display=lambda name, operands: f"({operands[0]} IN ({', '.join(operands[1:])}))")
+def _in(call: Invocation) -> Expression:
+    value, *options = operands = call.count(1, None)
+    if not options:
+        return call.result(t.BOOLEAN, "FALSE", nullable=value.nullable)
+    both = common_type([operand.type for operand in operands], call.context)
+    if both is None and all(rules.same_structure(value.type, o.type) for o in options):
+        both = t.as_nullable(value.type)
+    if both is None:
+        raise different_types(call, operands)
+    _require_order(call, both)
+    template = f"$0 IN ({', '.join(f'${index}' for index in range(1, len(operands)))})"
+    return call.result(t.BOOLEAN, template, *_operands(operands, both, call.context))
+
+
+@function("between", parameters=("input", "lower", "upper"))
+def _between(call: Invocation) -> Expression:
+    value, lower, upper = call.count(3, 3)
+    context = call.context
+
+    def within(x: Expression) -> Expression:
+        return apply(context, "and", apply(context, ">=", x, lower), apply(context, "<=", x, upper))
+
+    if is_deterministic(value):
+        return within(value)
+    once = new_column("value", value.type, value.nullable)
+    body = within(once)
+    test = Lambda(body.type, body.nullable, (once,), body)
+    return call.result(t.BOOLEAN, "invoke($0, $1)", test, value)
+
+
+@function("greatest", "least")
+def _extreme(call: Invocation) -> Expression:
+    arguments = call.count(2, None)
+    widening = Widening.of(call.context, promotes_strings=False)
+    both = widening.of_all(argument.type for argument in arguments)
+    if both is None:
+        raise different_types(call, arguments)
+    _require_order(call, both)
+    places = [f"${index}" for index in range(len(arguments))]
+    template = f"{call.name}({', '.join(places)})"
+    if isinstance(both, rules.NESTED):
+        keyed = (
+            f"CASE WHEN {p} IS NOT NULL THEN row({ordering_key(p, both)}, {p}) END" for p in places
+        )
+        template = f"struct_extract({call.name}({', '.join(keyed)}), 2)"
+    values = coerce_all(arguments, both, call.context)
+    return call.result(both, template, *values, nullable=all(v.nullable for v in values))
+
+
+def different_types(call: Invocation, values: Sequence[Expression]) -> Exception:
+    names = ", ".join(dict.fromkeys(value.type.sql for value in values))
+    return call.mismatch("DATA_DIFF_TYPES", f"there is no common type for {names}")
+
+
+def _require_order(call: Invocation, data_type: t.DataType) -> None:
+    if not is_orderable(data_type):
+        raise call.mismatch("INVALID_ORDERING_TYPE", f"{data_type.sql} has no order")
+
+
+def _operands(
+    operands: Sequence[Expression], both: t.DataType, context: Context
+) -> tuple[Expression, ...]:
+    """Casts to `both`, unless the constants can take the other operand's type exactly.
+
+    A column that is left bare can be pruned by, and filtered inside the scan.
+    """
+    widened = coerce_all(operands, both, context)
+    varying = [operand for operand in operands if not isinstance(operand, Literal)]
+    if len(varying) != 1 or not isinstance(both, rules.EXACT_NUMBERS):
+        return widened
+    narrow = varying[0].type
+    if narrow == both or not rules.can_up_cast(narrow, both) or narrow in (t.NULL, t.TIMESTAMP):
+        return widened
+    narrowed = []
+    for operand, wide in zip(operands, widened, strict=True):
+        if isinstance(operand, Literal):
+            exact = wide.value if isinstance(wide, Literal) else None
+            if exact is None or (value := fold(exact, both, narrow, context)) != exact:
+                return widened
+            operand = Folded(narrow, wide.nullable, value)
+        narrowed.append(operand)
+    return tuple(narrowed)

@@ -1,0 +1,82 @@
+"""CASE and its short forms. None computes a branch for a row that does not take it."""
+
+from collections.abc import Sequence
+
+from lochan.core import types as t
+from lochan.functions.casts.coercion import coerce_all, common_type
+from lochan.functions.invocation import Invocation
+from lochan.functions.operators.comparison import different_types
+from lochan.functions.operators.display import pattern
+from lochan.functions.operators.logic import may_fail
+from lochan.functions.registry import apply, function
+from lochan.plan import build
+from lochan.plan.typed import Expression, literal
+
+
+def _display_case(name: str, operands: Sequence[str]) -> str:
+    pairs = zip(operands[::2], operands[1::2], strict=False)
+    whens = "".join(f" WHEN {condition} THEN {value}" for condition, value in pairs)
+    return f"CASE{whens}{f' ELSE {operands[-1]}' if len(operands) % 2 else ''} END"
+
+
+@function("when", display=_display_case)
+def _when(call: Invocation) -> Expression:
+    arguments = call.count(2, None)
+    otherwise = arguments[-1] if len(arguments) % 2 else literal(None, t.NULL)
+    return _case(call, arguments[:-1:2], (*arguments[1::2], otherwise))
+
+
+@function("if", display=pattern("(IF({}))"))
+def _if(call: Invocation) -> Expression:
+    condition, *values = call.count(3, 3)
+    return _case(call, [condition], values)
+
+
+@function("nvl2")
+def _nvl2(call: Invocation) -> Expression:
+    tested, *values = call.count(3, 3)
+    return _case(call, [build.is_not_null(tested)], values)
+
+
+@function("nullif")
+def _nullif(call: Invocation) -> Expression:
+    value, other = call.count(2, 2)
+    equal = apply(call.context, "=", value, other)
+    return build.case([(equal, literal(None, value.type))], value)
+
+
+@function("coalesce", "nvl", "ifnull")
+def _coalesce(call: Invocation) -> Expression:
+    values = _unified(call, call.count(1, None) if call.name == "coalesce" else call.count(2, 2))
+    last = len(values) - 1
+    template = f"coalesce({', '.join(f'${index}' for index in range(last + 1))})"
+    if any(map(may_fail, values[1:])):
+        # DuckDB lifts common subexpressions out of coalesce, and computes them for every row.
+        whens = " ".join(f"WHEN ${index} IS NOT NULL THEN ${index}" for index in range(last))
+        template = f"CASE {whens} ELSE ${last} END"
+    return call.result(values[0].type, template, *values, nullable=all(v.nullable for v in values))
+
+
+@function("nanvl")
+def _nanvl(call: Invocation) -> Expression:
+    values = _unified(call, call.expect((t.DOUBLE, t.FLOAT), (t.DOUBLE, t.FLOAT)))
+    return call.result(values[0].type, "CASE WHEN isnan($0) THEN $1 ELSE $0 END", *values)
+
+
+def _case(
+    call: Invocation, conditions: Sequence[Expression], values: Sequence[Expression]
+) -> Expression:
+    for condition in conditions:
+        if condition.type not in (t.BOOLEAN, t.NULL):
+            reason = f"a condition must be BOOLEAN, and is {condition.type.sql}"
+            raise call.mismatch("UNEXPECTED_INPUT_TYPE", reason)
+    *branches, otherwise = _unified(call, values)
+    tests = coerce_all(conditions, t.BOOLEAN, call.context)
+    return build.case(zip(tests, branches, strict=True), otherwise)
+
+
+def _unified(call: Invocation, values: Sequence[Expression]) -> tuple[Expression, ...]:
+    both = common_type([value.type for value in values], call.context)
+    if both is None:
+        raise different_types(call, values)
+    return coerce_all(values, both, call.context)

@@ -1,0 +1,67 @@
+"""AND, OR, NOT, and tests for NULL and NaN."""
+
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.functions.casts.coercion import coerce_all, comparison_type
+from lochan.functions.invocation import Invocation
+from lochan.functions.operators.display import infix, pattern
+from lochan.functions.registry import function
+from lochan.plan import build
+from lochan.plan.typed import Call, Expression, walk
+
+# DuckDB itself raises when these overflow.
+_CHECKED = frozenset(["+", "-", "*", "div", "negative", "abs"])
+
+
+def may_fail(expression: Expression) -> bool:
+    """Whether some row could make it raise, so that it must not run where Spark would skip it."""
+    return any(
+        "error(" in node.template
+        or node.uses
+        or (node.name in _CHECKED and isinstance(node.type, t.IntegralType))
+        for node in walk(expression)
+        if isinstance(node, Call)
+    )
+
+
+@function("and", display=infix("AND"))
+@function("or", display=infix("OR"))
+def _connective(call: Invocation) -> Expression:
+    left, right = call.count(2, 2)
+    if left.type != t.BOOLEAN or right.type != t.BOOLEAN:
+        both = comparison_type(left, right, call.context)
+        if t.STRING in (left.type, right.type) and not call.ansi and left.type != right.type:
+            both = None
+        if both not in (t.BOOLEAN, t.NULL):
+            subclass = "BINARY_OP_WRONG_TYPE" if left.type == right.type else "BINARY_OP_DIFF_TYPES"
+            reason = f"it takes two BOOLEANs, not {left.type.sql} and {right.type.sql}"
+            raise call.mismatch(subclass, reason)
+        left, right = coerce_all((left, right), t.BOOLEAN, call.context)
+    plain = call.result(t.BOOLEAN, f"$0 {call.name.upper()} $1", left, right)
+    if not may_fail(right):
+        return plain
+    # Outside the conjuncts of a filter, DuckDB computes both sides for every row.
+    decided = "NOT $0 THEN FALSE" if call.name == "and" else "$0 THEN TRUE"
+    return replace(plain, template=f"CASE WHEN {decided} ELSE {plain.template} END")
+
+
+@function("not", "!", display=pattern("(NOT {})"))
+def _not(call: Invocation) -> Expression:
+    return build.negate(*call.expect(t.BOOLEAN))
+
+
+@function("isnull", display=pattern("({} IS NULL)"))
+def _is_null(call: Invocation) -> Expression:
+    return build.is_null(*call.count(1, 1))
+
+
+@function("isnotnull", display=pattern("({} IS NOT NULL)"))
+def _is_not_null(call: Invocation) -> Expression:
+    return build.is_not_null(*call.count(1, 1))
+
+
+@function("isnan")
+def _is_nan(call: Invocation) -> Expression:
+    (value,) = call.expect((t.DOUBLE, t.FLOAT))
+    return call.result(t.BOOLEAN, "coalesce(isnan($0), FALSE)", value, nullable=False)

@@ -1,0 +1,54 @@
+"""Between instants and wall-clock times, by Java's rules."""
+
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from lochan.core import types as t
+from lochan.core.errors import ExecutionError
+from lochan.core.zones import parse_zone
+from lochan.plan import dialect
+from lochan.plan.typed import Call, Expression
+
+MICROS_PER_DAY = 86_400_000_000
+
+
+def to_local(timestamp: Expression, zone: str) -> Expression:
+    """TIMESTAMP to TIMESTAMP_NTZ."""
+    template = to_local_sql("$0", zone)
+    return Call(t.TIMESTAMP_NTZ, timestamp.nullable, "to_local", template, (timestamp,))
+
+
+def from_local(local: Expression, zone: str) -> Expression:
+    """TIMESTAMP_NTZ to TIMESTAMP. A time in a gap moves later; in an overlap it is the earlier."""
+    return Call(t.TIMESTAMP, local.nullable, "from_local", from_local_sql("$0", zone), (local,))
+
+
+def to_local_sql(timestamp: str, zone: str) -> str:
+    rule = zone_rule(zone)
+    if isinstance(rule, int):  # any cast between the two types would go through ICU, slowly
+        return f"make_timestamp(epoch_us({timestamp}){f' + {rule}' if rule else ''})"
+    return f"timezone({dialect.string(rule)}, {timestamp})"
+
+
+def from_local_sql(local: str, zone: str) -> str:
+    rule = zone_rule(zone)
+    if isinstance(rule, int):
+        return f"make_timestamptz(epoch_us({local}){f' + {-rule}' if rule else ''})"
+    # ICU takes the later instant of an overlap, so first try the offset of the day before.
+    region = dialect.string(rule)
+    day_before = f"epoch_us(timezone({region}, wall - INTERVAL 24 HOUR))"
+    return (
+        f"invoke(lambda wall: invoke(lambda early: CASE WHEN timezone({region}, early) = wall"
+        f" THEN early ELSE timezone({region}, wall) END,"
+        f" make_timestamptz({day_before} + {MICROS_PER_DAY})), {local})"
+    )
+
+
+def zone_rule(zone: str) -> int | str:
+    """A fixed offset in microseconds, or a region's IANA name."""
+    parsed = parse_zone(zone)
+    if parsed is None:
+        raise ExecutionError("INVALID_TIMEZONE", f"'{zone}' is no time zone.")
+    if isinstance(parsed, ZoneInfo):
+        return parsed.key
+    return (parsed.utcoffset(None) or timedelta()) // timedelta(microseconds=1)
