@@ -1,0 +1,93 @@
+"""Analysis: from a query with names to a plan with types, in one pass."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from lochan.analysis import (
+    aggregation,
+    columns,
+    ctes,
+    expressions,
+    generators,
+    joins,
+    projection,
+    rows,
+    sets,
+    sources,
+    values,
+)
+from lochan.analysis.bound import Bound as Bound
+from lochan.analysis.bound import bind
+from lochan.analysis.environment import Environment
+from lochan.analysis.resolver import Resolver, Statement
+from lochan.analysis.scopes import scope_of
+from lochan.analysis.simplify import Simplifier
+from lochan.plan import expressions as ex
+from lochan.plan import operators as op
+from lochan.plan import relations as rel
+from lochan.plan import typed
+
+Arguments = Mapping[str | int, ex.Expression] | Iterable[tuple[str | int, ex.Expression]]
+
+
+class Analyzer:
+    """Serves one statement. `arguments` are the values of its parameter markers."""
+
+    def __init__(self, environment: Environment, arguments: Arguments = ()) -> None:
+        statement = Statement(lambda node, resolver: _RULES[type(node)](node, resolver))
+        self._resolver = Resolver(statement, environment, dict(arguments))
+        self._simplifier = Simplifier(statement)
+
+    def query(self, relation: rel.Relation) -> op.Operator:
+        """Outputs exactly the visible columns."""
+        return self._simplifier.plan(self._resolver.relation(relation).visible())
+
+    def relation(self, relation: rel.Relation) -> Bound:
+        bound = self._resolver.relation(relation)
+        return bound.over(self._simplifier.plan(bound.plan))
+
+    def bind(self, plan: op.Operator, qualifier: ex.Name = ()) -> Bound:
+        return bind(plan, qualifier)
+
+    def expression(self, expression: ex.Expression, *inputs: Bound) -> typed.Expression:
+        """May hold subqueries, but no aggregate, window or generator."""
+        scope = scope_of(self._resolver, *inputs)
+        return self._simplifier.expression(expressions.plain(expression, scope, "this statement"))
+
+    def condition(self, expression: ex.Expression, *inputs: Bound) -> typed.Expression:
+        scope = scope_of(self._resolver, *inputs)
+        return self._simplifier.expression(expressions.condition(expression, scope, "a condition"))
+
+
+def _with_parameters(node: rel.WithParameters, resolver: Resolver) -> Bound:
+    return replace(resolver, arguments=dict(node.arguments)).relation(node.child)
+
+
+_RULES: dict[type[rel.Relation], Callable[[Any, Resolver], Bound]] = {
+    rel.Aggregate: aggregation.aggregate,
+    rel.DataFrame: columns.data_frame,
+    rel.DataSource: sources.data_source,
+    rel.Distinct: rows.distinct,
+    rel.DropColumns: columns.drop_columns,
+    rel.Filter: rows.filter_rows,
+    rel.Having: aggregation.having,
+    rel.Join: joins.join,
+    rel.LateralView: generators.lateral_view,
+    rel.Limit: rows.limit,
+    rel.LocalData: values.local_data,
+    rel.OneRow: values.one_row,
+    rel.Project: projection.project,
+    rel.RenameColumns: columns.rename_columns,
+    rel.Repartition: rows.repartition,
+    rel.SetOperation: sets.set_operation,
+    rel.Sort: rows.sort,
+    rel.SubqueryAlias: columns.subquery_alias,
+    rel.Table: sources.table,
+    rel.TableFunction: sources.table_function,
+    rel.ToDF: columns.to_df,
+    rel.Values: values.values,
+    rel.With: ctes.with_tables,
+    rel.WithColumns: columns.with_columns,
+    rel.WithParameters: _with_parameters,
+}

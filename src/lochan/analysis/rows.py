@@ -1,0 +1,182 @@
+"""Operators that keep their input's columns: filter, sort, limit, distinct and repartition."""
+
+from collections.abc import Sequence
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from lochan.analysis.aggregation import is_all, ordinal
+from lochan.analysis.bound import Bound
+from lochan.analysis.checks import (
+    as_condition,
+    require_comparable_rows,
+    require_orderable,
+    require_plain,
+)
+from lochan.analysis.expressions import constant, expand_all, resolve
+from lochan.analysis.grouping import Grouping
+from lochan.analysis.naming import Item
+from lochan.analysis.resolver import Resolver
+from lochan.analysis.scopes import Scope, columns_of, scope_of
+from lochan.analysis.windows import compute_windows
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, quoted, suggestion
+from lochan.plan import expressions as ex
+from lochan.plan import operators as op
+from lochan.plan import relations as rel
+from lochan.plan import typed
+
+
+class Reach:
+    """Lets a filter or sort read columns that projections below it left out, and aggregates."""
+
+    def __init__(self, source: Bound, resolver: Resolver) -> None:
+        self._source, self._resolver = source, resolver
+        self._missing: dict[int, typed.Column] = {}
+        self._grouping: Grouping | None = source.grouping
+        scope = scope_of(resolver, source, then=[self._below])
+        if source.grouping:
+            scope = changed(
+                scope, aggregated=scope_of(resolver, source.grouping.source, then=scope.lookups)
+            )
+        self.scope: Scope = scope
+
+    def _below(self, attribute: ex.Attribute) -> Item | None:
+        bound = self._source
+        while bound.below is not None:
+            bound = bound.below
+            if item := columns_of(bound, self._resolver)(attribute):
+                used = typed.column_ids(item.expression)
+                self._missing |= {c.id: c for c in bound.plan.output if c.id in used}
+                return item
+        if bound.grouping and (
+            item := columns_of(bound.grouping.source, self._resolver)(attribute)
+        ):
+            self._grouping = bound.grouping
+            return item
+        return None
+
+    def provide(
+        self, values: Sequence[typed.Expression]
+    ) -> tuple[op.Operator, Sequence[typed.Expression]]:
+        """A plan that has all that `values` read, and the values over it."""
+        aggregate = None
+        if self._grouping:
+            try:
+                values = [self._grouping.rewrite(value) for value in values]
+            except AnalysisError as error:
+                if error.error_class not in ("MISSING_AGGREGATION", "MISSING_GROUP_BY"):
+                    raise
+                raise AnalysisError("UNRESOLVED_COLUMN.WITH_SUGGESTION", error.message) from None
+            aggregate = self._grouping.operator()
+            self._missing |= {column.id: column for column in aggregate.output}
+        return widen(self._source.plan, list(self._missing.values()), aggregate), values
+
+
+def widen(
+    plan: op.Operator, columns: Sequence[typed.Column], aggregate: op.Aggregate | None = None
+) -> op.Operator:
+    """Passes columns up from further down. `aggregate` takes the place of the first one there."""
+    if not columns:
+        return plan
+    present = {column.id for column in plan.output}
+    lacking = tuple(column for column in columns if column.id not in present)
+    if not lacking:
+        return plan
+    if isinstance(plan, op.Aggregate):
+        assert aggregate is not None
+        return aggregate
+    assert isinstance(
+        plan,
+        op.Project | op.Filter | op.Sort | op.Limit | op.Distinct | op.Window | op.Unnest | op.With,
+    )
+    child = widen(plan.child, lacking, aggregate)
+    if isinstance(plan, op.Project):
+        return op.Project(plan.output + lacking, child, plan.expressions + lacking)
+    return replace(plan, output=child.output + plan.output[len(plan.child.output) :], child=child)
+
+
+def filter_rows(node: rel.Filter, resolver: Resolver) -> Bound:
+    source = resolver.relation(node.child)
+    reach = Reach(source, resolver)
+    plan, (condition,) = reach.provide([resolve(node.condition, reach.scope).expression])
+    return source.over(op.where(plan, as_condition(require_plain(condition, "WHERE"), "WHERE")))
+
+
+def sort(node: rel.Sort, resolver: Resolver) -> Bound:
+    """SORT BY sorts everything too, as Spark does when there is one partition."""
+    source = resolver.relation(node.child)
+    reach = Reach(source, resolver)
+    order = node.order
+    if len(order) == 1 and is_all(order[0].child, scope_of(resolver, source)):
+        order = tuple(replace(order[0], child=ex.Resolved(column)) for column in source.columns)
+    plan, values = reach.provide([_sort_value(key.child, reach.scope) for key in order])
+    plan, values = compute_windows(plan, values)
+    for value in values:
+        require_orderable(require_plain(value, "ORDER BY"))
+    keys = (
+        typed.SortKey(value, key.ascending, key.nulls_first)
+        for value, key in zip(values, order, strict=True)
+    )
+    return source.over(op.Sort(plan.output, plan, tuple(keys)))
+
+
+def _sort_value(expression: ex.Expression, scope: Scope) -> typed.Expression:
+    position, columns = ordinal(expression), scope.input.columns
+    if position is None:
+        return resolve(expression, scope).expression
+    if not 1 <= position <= len(columns):
+        message = f"ORDER BY position {position} is not in the select list of {len(columns)}."
+        raise AnalysisError("ORDER_BY_POS_OUT_OF_RANGE", message)
+    return columns[position - 1]
+
+
+def limit(node: rel.Limit, resolver: Resolver) -> Bound:
+    source = resolver.relation(node.child)
+    count = None if node.count is None else _row_count(node.count, "LIMIT", resolver)
+    offset = 0 if node.offset is None else _row_count(node.offset, "OFFSET", resolver)
+    return source.over(op.Limit(source.plan.output, source.plan, count, offset))
+
+
+def _row_count(expression: ex.Expression, clause: str, resolver: Resolver) -> int:
+    def invalid(subclass: str, reason: str) -> AnalysisError:
+        return AnalysisError(f"INVALID_LIMIT_LIKE_EXPRESSION.{subclass}", f"{clause} {reason}.")
+
+    value = constant(expression, resolver, clause)
+    if not typed.is_foldable(value):
+        raise invalid("IS_UNFOLDABLE", "must be a constant")
+    if value.type != t.INT:
+        raise invalid("DATA_TYPE", f"must be an INT, and is {value.type.sql}")
+    count: int | None = resolver.context.evaluate(value)
+    if count is None:
+        raise invalid("IS_NULL", "must not be NULL")
+    if count < 0:
+        raise invalid("IS_NEGATIVE", f"must not be negative, and is {count}")
+    return count
+
+
+def distinct(node: rel.Distinct, resolver: Resolver) -> Bound:
+    source = resolver.relation(node.child)
+    if node.columns is None:
+        require_comparable_rows(source.columns)
+        plan = op.Distinct(source.columns, source.visible())
+        return Bound(plan, source.columns, source.qualifiers)
+    keys = []
+    for name in node.columns:
+        if not (found := resolver.named(source, name)):
+            message = f"Cannot resolve the column name {quoted(name)}."
+            message += suggestion(name, (column.name for column in source.columns))
+            raise AnalysisError("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES", message)
+        keys += found
+    require_comparable_rows(keys)
+    return source.over(op.Distinct(source.plan.output, source.plan, tuple(keys)))
+
+
+def repartition(node: rel.Repartition, resolver: Resolver) -> Bound:
+    source = resolver.relation(node.child)
+    if node.count is not None and node.count < 1:
+        message = f"The number of partitions must be positive, and is {node.count}."
+        raise AnalysisError("INVALID_PARAMETER_VALUE.NUM_PARTITIONS", message)
+    values = (e.child if isinstance(e, ex.SortOrder) else e for e in node.expressions)
+    expand_all(values, Reach(source, resolver).scope)
+    return source

@@ -1,0 +1,96 @@
+"""The leaves of a query that have a name: tables, views, files and table functions."""
+
+from lochan.analysis.bound import Bound, bind
+from lochan.analysis.columns import renamed
+from lochan.analysis.ctes import reference
+from lochan.analysis.environment import View
+from lochan.analysis.expressions import constant
+from lochan.analysis.generators import generate, resolve_generator
+from lochan.analysis.resolver import Resolver
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, quoted
+from lochan.functions import registry
+from lochan.functions.casts.cast import cast
+from lochan.functions.invocation import Invocation
+from lochan.plan import expressions as ex
+from lochan.plan import operators as op
+from lochan.plan import relations as rel
+from lochan.plan import typed
+
+
+def table(node: rel.Table, resolver: Resolver) -> Bound:
+    name = node.name
+    if len(name) == 1 and (common := resolver.common_tables.get(resolver.fold(name[0]))):
+        if node.as_of is not None:
+            message = f"Cannot time travel in {quoted(*name)}, which WITH defines."
+            raise AnalysisError("UNSUPPORTED_FEATURE.TIME_TRAVEL", message)
+        return reference(common, name[0], resolver)
+    options = node.options
+    if node.as_of is not None:
+        options |= {f"{node.as_of.kind}AsOf": _as_of(node.as_of, resolver)}
+    found = resolver.environment.table(name, options)
+    return (
+        _view(found, resolver) if isinstance(found, View) else scan(found.source, found.qualifier)
+    )
+
+
+def data_source(node: rel.DataSource, resolver: Resolver) -> Bound:
+    return scan(resolver.environment.data_source(node))
+
+
+def scan(source: op.Source, qualifier: ex.Name = ()) -> Bound:
+    columns = tuple(map(typed.column_for, source.schema.fields))
+    hidden = tuple(map(typed.column_for, source.hidden_fields))
+    return bind(op.Scan(columns + hidden, source), qualifier, columns, hidden)
+
+
+def table_function(node: rel.TableFunction, resolver: Resolver) -> Bound:
+    entry = None if node.name == "range" else registry.lookup(node.name)
+    if entry is not None and entry.kind == "generator":
+        call = ex.FunctionCall(node.name, node.arguments)
+        generator = resolve_generator(call, bind(op.ONE_ROW), resolver)
+        return bind(generate(op.ONE_ROW, generator)[0])
+    arguments = tuple(constant(argument, resolver, "FROM") for argument in node.arguments)
+    if node.name == "range":
+        return _range(Invocation("range", arguments, resolver.context))
+    source = resolver.environment.table_function(node.name, arguments)
+    if source is None:
+        message = f"Could not resolve {quoted(node.name)} to a table-valued function."
+        raise AnalysisError("UNRESOLVABLE_TABLE_VALUED_FUNCTION", message)
+    return scan(source)
+
+
+def _range(call: Invocation) -> Bound:
+    numbers = [call.constant(a) for a in call.expect(*[t.LONG] * 4, optional=3)]
+    if None in numbers:
+        raise call.mismatch("UNEXPECTED_NULL", "an argument is NULL")
+    start, end, step = (0, *numbers, 1) if len(numbers) == 1 else (*numbers, 1)[:3]
+    if step == 0:
+        raise AnalysisError("FAILED_FUNCTION_CALL", "The step of `range` cannot be 0.")
+    return bind(op.Range((typed.new_column("id", t.LONG, False),), start, end, step))
+
+
+def _as_of(as_of: rel.AsOf, resolver: Resolver) -> str:
+    value, context = constant(as_of.value, resolver, "AS OF"), resolver.context
+    if not typed.is_foldable(value):
+        message = "The time to travel to must be a constant."
+        raise AnalysisError("INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.UNEVALUABLE", message)
+    text: str | None = context.evaluate(cast(value, t.STRING, context))
+    if text is None:
+        message = "The time to travel to is NULL."
+        raise AnalysisError("INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.INPUT", message)
+    return text
+
+
+def _view(view: View, resolver: Resolver) -> Bound:
+    # A temporary view may be defined over an earlier one of its name, so names cannot tell.
+    if any(view.query is other.query for other in resolver.views) or len(resolver.views) >= 100:
+        path = " -> ".join(quoted(*other.qualifier) for other in (*resolver.views, view)[:6])
+        if any(view.qualifier == other.qualifier for other in resolver.views):
+            raise AnalysisError("RECURSIVE_VIEW", f"A view reads itself: {path}.")
+        raise AnalysisError("VIEW_EXCEED_MAX_NESTED_DEPTH", f"Views nest over 100 deep: {path}.")
+    inside = Resolver(resolver.statement, view.environment, views=(*resolver.views, view))
+    bound = inside.relation(view.query)
+    if view.columns:
+        bound = renamed(bound, view.columns)
+    return bind(bound.visible(), view.qualifier)
