@@ -54,7 +54,14 @@ def _absent_field() -> t.StructField:
 
 def _entry(field: t.StructField, name: str, by_field_id: bool) -> str:
     key = str(field.metadata[FIELD_ID]) if by_field_id else dialect.string(field.name)
+    children = ""
+    # Inside an array or a map, fields match by name: DuckDB needs an id for the element to go by
+    # ids there, and fails for good on a file that has none.
+    if isinstance(field.type, t.StructType) and field.type.fields:
+        named = zip(field.type.fields, dialect.field_names(field.type), strict=True)
+        entries = (_entry(child, child_name, by_field_id) for child, child_name in named)
+        children = f", children: MAP {{{', '.join(entries)}}}"
     return (
         f"{key}: {{name: {dialect.string(name)}, "
-        f"type: {dialect.string(dialect.sql_type(field.type))}, default_value: NULL}}"
+        f"type: {dialect.string(dialect.sql_type(field.type))}, default_value: NULL{children}}}"
     )

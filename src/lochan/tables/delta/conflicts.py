@@ -1,0 +1,46 @@
+"""Whether a commit that won a version changed what our transaction read. Delta's `Serializable`."""
+
+from collections.abc import Callable, Sequence
+
+import pyarrow as pa
+
+from lochan.core.errors import ConflictError
+from lochan.tables.delta import file_actions
+from lochan.tables.delta.actions import LogFile
+from lochan.tables.delta.file_index import FileIndex
+from lochan.tables.delta.snapshot import DeltaSnapshot
+
+# Picks, from any files, those that the transaction would have depended on. It removes no others.
+Read = Callable[[FileIndex], pa.Table]
+
+
+def check(snapshot: DeltaSnapshot | None, reads: Sequence[Read], winner: LogFile) -> None:
+    if snapshot is None:
+        raise _conflict("DELTA_PROTOCOL_CHANGED", "created the table", winner)
+    if any(action.protocol for action in winner.actions):
+        raise _conflict("DELTA_PROTOCOL_CHANGED", "changed the table's protocol", winner)
+    if any(action.meta_data for action in winner.actions):
+        raise _conflict("DELTA_METADATA_CHANGED", "changed the table's metadata", winner)
+    if not reads:
+        return
+
+    import pyarrow.compute as pc
+
+    table, index = snapshot.table, snapshot.index
+    theirs = file_actions.reconcile(table.engine, [winner.data], table.location)
+    new_data = theirs.adds.filter(theirs.adds["dataChange"])
+    added = FileIndex(table, index.schema, new_data, {})
+    if any(read(added).num_rows for read in reads):
+        what = "added files that this statement would have read"
+        raise _conflict("DELTA_CONCURRENT_APPEND", what, winner)
+    removed = theirs.removes["file"].combine_chunks()
+    for read in reads:
+        if pc.any(pc.is_in(index.actions(read(index), "file")[0], removed)).as_py():
+            what = "removed files that this statement read"
+            raise _conflict("DELTA_CONCURRENT_DELETE_READ", what, winner)
+
+
+def _conflict(error_class: str, what: str, winner: LogFile) -> ConflictError:
+    operation = winner.commit_info.get("operation", "commit")
+    message = f"A concurrent {operation} {what}, in {winner.path}. Nothing was committed."
+    return ConflictError(error_class, message)

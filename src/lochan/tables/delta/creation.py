@@ -1,0 +1,47 @@
+"""The `protocol` and `metaData` actions of a new table, or of one that replaces another."""
+
+from uuid import uuid4
+
+from lochan.core import types as t
+from lochan.core.settings import Options
+from lochan.functions.context import Context
+from lochan.tables.delta import features, properties, schemas
+from lochan.tables.delta.actions import Metadata, Protocol
+from lochan.tables.delta.state import TableState
+from lochan.tables.table import Definition, Operation
+
+
+def new_table(
+    definition: Definition,
+    operation: Operation,
+    options: Options,
+    context: Context,
+    old: TableState | None,
+) -> tuple[Protocol, Metadata]:
+    # A writer's options may hold table properties too.
+    given = Options(item for item in options.items() if item[0].lower().startswith("delta."))
+    given = properties.with_defaults(given | definition.properties, context.settings)
+    configuration = properties.configuration(given, context.settings)
+
+    schema = schemas.without_mapping(definition.schema)
+    if operation.kind == "save":
+        loose = t.as_nullable(schema)
+        assert isinstance(loose, t.StructType)
+        schema = loose
+    mapped = configuration.get(schemas.MAPPING_MODE, "none").lower() != "none"
+    schemas.check_schema(schema, definition.partition_columns, mapped)
+    if mapped:
+        used = Options(old.metadata.configuration).integer(schemas.MAX_COLUMN_ID, 0) if old else 0
+        schema, last_id = schemas.with_mapping(schema, used)
+        configuration[schemas.MAX_COLUMN_ID] = str(last_id)
+
+    spelled = {name.lower(): name for name in schema.names}
+    metadata = Metadata(
+        id=old.metadata.id if old else str(uuid4()),
+        description=definition.comment,
+        schema_string=schemas.schema_string(schema),
+        partition_columns=tuple(spelled[name.lower()] for name in definition.partition_columns),
+        configuration=configuration,
+        created_time=context.now // 1000,
+    )
+    return features.required_protocol(metadata, given, old.protocol if old else None), metadata

@@ -1,0 +1,148 @@
+"""A table's `_delta_log`, and the states that this process keeps between statements."""
+
+import threading
+
+from lochan.core.errors import AnalysisError
+from lochan.engine.engine import Engine
+from lochan.storage.base import Storage
+from lochan.tables.delta import actions, checkpoints
+from lochan.tables.delta.actions import LogFile
+from lochan.tables.delta.segment import Listing, commit_name
+from lochan.tables.delta.state import Anchor, TableState, load_state
+
+# The start of a commit holds its time and a random id or file name.
+_HEAD_BYTES = 4096
+_MOST_TABLES = 64
+_MOST_BYTES = 512 * 2**20
+
+
+class _StateCache:
+    """The newest state of the tables used last. The very last one stays, whatever its size."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._states: dict[str, tuple[TableState, int]] = {}
+
+    def get(self, location: str) -> TableState | None:
+        with self._lock:
+            return self._states[location][0] if location in self._states else None
+
+    def put(self, state: TableState) -> None:
+        with self._lock:
+            states = self._states
+            if states:  # a state grows when its files are first read, which is after its `put`
+                last = states[next(reversed(states))][0]
+                states[last.location] = last, last.nbytes
+            states.pop(state.location, None)
+            while len(states) >= _MOST_TABLES or sum(n for _, n in states.values()) > _MOST_BYTES:
+                del states[next(iter(states))]
+            states[state.location] = state, 0
+
+
+_CACHE = _StateCache()
+
+
+class DeltaLog:
+    def __init__(self, location: str, engine: Engine, storage: Storage) -> None:
+        self.location = location
+        self.directory = f"{location}/_delta_log"
+        self.engine = engine
+        self.storage = storage
+
+    def commit_path(self, version: int) -> str:
+        return f"{self.directory}/{commit_name(version)}"
+
+    def listing(self) -> Listing:
+        return Listing(self.directory, self.storage.names(self.directory))
+
+    def read(self, path: str) -> LogFile:
+        return actions.decode(path, self.storage.read(path))
+
+    def is_intact(self, state: TableState) -> bool:
+        """False if the table was deleted or made again, or its log cleaned up past this state."""
+        return self._anchor(state.anchor.entry.path) == state.anchor
+
+    def exists(self) -> bool:
+        return self._cached() is not None or self.listing().latest is not None
+
+    def not_a_table(self) -> AnalysisError:
+        if self.storage.stat(self.location) is None:
+            return AnalysisError("PATH_NOT_FOUND", f"Path does not exist: {self.location}.")
+        return AnalysisError("DELTA_MISSING_DELTA_TABLE", f"{self.location} is not a Delta table.")
+
+    def latest(self) -> TableState | None:
+        state = self._cached()
+        # Looking for the next commits costs the same however long the log is, unlike a listing.
+        if not state or any(self.storage.stat(self.commit_path(state.version + n)) for n in (1, 2)):
+            listing = self.listing()
+            if listing.latest is None:
+                return None
+            state = self._build(listing, listing.latest, state)
+        _CACHE.put(state)
+        return state
+
+    def at(self, listing: Listing, version: int) -> TableState:
+        listing.check_available(version)
+        return self._build(listing, version, self._cached())
+
+    def committed(self, before: TableState | None, commits: list[LogFile]) -> TableState:
+        """The state after our own commit, which is the last of those that follow `before`."""
+        anchor = self._existing_anchor(commits[-1].path)
+        if before is None:
+            state = load_state(self.location, 0, anchor, None, commits)
+        else:
+            state = before.advance(before.version + len(commits), anchor, commits)
+        _CACHE.put(state)
+        return state
+
+    def _cached(self) -> TableState | None:
+        state = _CACHE.get(self.location)
+        return state if state and self.is_intact(state) else None
+
+    def _build(self, listing: Listing, version: int, known: TableState | None) -> TableState:
+        if known and known.version == version:
+            return known
+        start = listing.checkpoint_version(version)
+        # Before the reads: should the table be made again meanwhile, the state is not kept.
+        last = commit_name(version) if version in listing.commits else None
+        if known and self._can_advance(known, listing, start, version):
+            names = listing.commits_after(known.version, version)
+            anchor = self._existing_anchor(f"{self.directory}/{last or names[-1]}")
+            return known.advance(version, anchor, self._read_all(names))
+        segment = listing.segment(version)
+        last = last or (segment.checkpoint + segment.commits)[-1]
+        anchor = self._existing_anchor(f"{self.directory}/{last}")
+        checkpoint = None
+        if segment.checkpoint:
+            checkpoint = checkpoints.open_checkpoint(
+                self.engine, self.storage, self.directory, segment.checkpoint
+            )
+        commits = self._read_all(segment.commits)
+        return load_state(self.location, version, anchor, checkpoint, commits)
+
+    @staticmethod
+    def _can_advance(known: TableState, listing: Listing, start: int, version: int) -> bool:
+        """Whether to go on from `known`, although there may be a newer checkpoint at `start`."""
+        if known.version > version:
+            return False
+        skipped = range(known.version + 1, start + 1)
+        # An older checkpoint that is still unread may be cleaned up at any time.
+        is_read = not isinstance(known.replay.base, tuple)
+        return not skipped or (
+            is_read and len(skipped) <= 100 and listing.commits.issuperset(skipped)
+        )
+
+    def _read_all(self, names: tuple[str, ...]) -> list[LogFile]:
+        return [self.read(f"{self.directory}/{name}") for name in names]
+
+    def _anchor(self, path: str) -> Anchor | None:
+        try:
+            return self._existing_anchor(path)
+        except FileNotFoundError:
+            return None
+
+    def _existing_anchor(self, path: str) -> Anchor:
+        entry = self.storage.stat(path)
+        if entry is None:
+            raise FileNotFoundError(path)
+        return Anchor(entry, self.storage.read(path, 0, _HEAD_BYTES))

@@ -1,0 +1,39 @@
+"""Partition Value Serialization: between a column's values and their text in the log."""
+
+from lochan.core import types as t
+from lochan.core.errors import quoted
+from lochan.functions.casts.cast import cast
+from lochan.functions.context import Context
+from lochan.plan import build, dialect
+from lochan.plan.typed import Expression, literal
+
+
+def parse(values: Expression, field: t.StructField, context: Context) -> Expression:
+    """A field's value in a `partitionValues` map. A time with no zone is in the session's."""
+    name = literal(field.name, t.STRING)
+    text = build.native(t.STRING, "nullif(map_extract_value($0, $1), '')", values, name)
+    return cast(text, field.type, context)
+
+
+def serialize(value: Expression, field: t.StructField, context: Context) -> Expression:
+    """Spelled as Spark spells it, since Spark compares partitions as text."""
+    if value.type == t.TIMESTAMP:
+        utc = build.native(t.TIMESTAMP_NTZ, "timezone('UTC', $0)", value)
+        day = cast(build.native(t.DATE, "$0::DATE", utc), t.STRING, context)
+        return build.native(t.STRING, "$0 || strftime($1, 'T%H:%M:%S.%fZ')", day, utc)
+    if value.type == t.BINARY:
+        reason = f"The partition column {quoted(field.name)} has bytes that are not UTF-8."
+        text = "coalesce(try(decode($0)), CASE WHEN $0 IS NOT NULL THEN {} END)"
+        value = build.native(
+            t.STRING, text.format(_fail("DELTA_INVALID_PARTITION_VALUE", reason)), value
+        )
+    if value.type != t.STRING:
+        return cast(value, t.STRING, context)
+    # An empty string is stored as NULL.
+    reason = f"NOT NULL constraint violated for column: {field.name}."
+    empty = "NULL" if field.nullable else _fail("DELTA_NOT_NULL_CONSTRAINT_VIOLATED", reason)
+    return build.native(t.STRING, f"CASE WHEN $0 = '' THEN {empty} ELSE $0 END", value)
+
+
+def _fail(error_class: str, message: str) -> str:
+    return dialect.fail(error_class, dialect.string(message))

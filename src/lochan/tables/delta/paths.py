@@ -1,0 +1,32 @@
+"""Paths in the log are URIs, relative to the table or absolute."""
+
+import re
+from urllib.parse import quote, unquote
+
+from lochan.core import types as t
+from lochan.plan import build
+from lochan.plan.typed import Expression, literal
+
+_ABSOLUTE = r"^(/|[A-Za-z][A-Za-z0-9+.-]*:/)"
+_FILE_SCHEME = r"^file:(//localhost)?/+"
+
+
+def to_uri(relative_path: str) -> str:
+    return quote(relative_path, safe="/=")
+
+
+def absolute(uri: str, directory: str) -> str:
+    """The path as storage takes it."""
+    if re.match(_ABSOLUTE, uri):
+        return unquote(re.sub(_FILE_SCHEME, "/", uri))
+    return f"{directory}/{unquote(uri)}"
+
+
+def absolute_column(uri: Expression, directory: str) -> Expression:
+    """`absolute`, for every row. The `CASE`s keep the usual path from paying for the rare one."""
+    template = (
+        f"CASE WHEN ($0 LIKE '/%' OR contains($0, ':/')) AND regexp_matches($0, '{_ABSOLUTE}')"
+        f" THEN url_decode(regexp_replace($0, '{_FILE_SCHEME}', '/'))"
+        " WHEN contains($0, '%') THEN $1 || url_decode($0) ELSE $1 || $0 END"
+    )
+    return build.native(t.STRING, template, uri, literal(f"{directory}/", t.STRING))

@@ -1,0 +1,163 @@
+"""Per-file Statistics, written and read. A bound may be too wide, but never too narrow."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError
+from lochan.core.settings import Options
+from lochan.engine.parquet_write import ColumnStatistics, WrittenFile
+from lochan.plan import build, dialect
+from lochan.plan import operators as op
+from lochan.plan.typed import Expression
+from lochan.tables.delta.schemas import TYPE_CHANGES, TableSchema
+
+Path = tuple[str, ...]
+
+_LAST_CHARACTER = "\U0010ffff"
+_BOUNDED = (t.NumericType, t.StringType, t.DateType, t.TimestampType, t.TimestampNTZType)
+_NAME_PART = r"`(?:[^`]|``)*`|[^\s.,`]+"
+_ENCODER = msgspec.json.Encoder()
+
+
+class StatisticsWriter:
+    def __init__(self, schema: TableSchema, configuration: Mapping[str, str]) -> None:
+        properties = Options(configuration)
+        self._prefix_length = properties.integer("delta.dataSkippingStringPrefixLength", 32)
+        pairs = zip(schema.logical.fields, schema.physical.fields, strict=True)
+        leaves = list(_leaves([stored for field, stored in pairs if schema.is_stored(field)]))
+        if listed := properties.get("delta.dataSkippingStatsColumns"):
+            chosen = _listed_paths(listed, schema)
+            leaves = [leaf for leaf in leaves if any(leaf[0][: len(p)] == p for p in chosen)]
+        elif (count := properties.integer("delta.dataSkippingNumIndexedCols", 32)) >= 0:
+            leaves = leaves[:count]
+        self._leaves = leaves
+
+    def to_json(self, file: WrittenFile) -> str:
+        stats: dict[str, Any] = {"numRecords": file.rows}
+        for path, data_type in self._leaves:
+            found = file.statistics.get(path)
+            if found is None:
+                continue
+            values = {
+                "minValues": self._bound(found, data_type, upper=False),
+                "maxValues": self._bound(found, data_type, upper=True),
+                "nullCount": found.null_count,
+            }
+            if len(path) > 1 and isinstance(data_type, t.ArrayType | t.MapType):
+                values["nullCount"] = None  # DuckDB leaves out the rows whose struct is NULL
+            for kind, value in values.items():
+                if value is not None:
+                    parent = stats.setdefault(kind, {})
+                    for name in path[:-1]:
+                        parent = parent.setdefault(name, {})
+                    parent[path[-1]] = value
+        return _ENCODER.encode(stats).decode()
+
+    def _bound(self, found: ColumnStatistics, data_type: t.DataType, upper: bool) -> Any:
+        text = found.maximum if upper else found.minimum
+        if text is None or found.has_nan:
+            return None
+        match data_type:
+            case t.IntegralType():
+                return int(text)
+            case t.FloatType() | t.DoubleType():
+                return float(text) if math.isfinite(float(text)) else None
+            case t.DecimalType():
+                return msgspec.Raw(f"{Decimal(text):f}".encode())
+            case t.StringType():
+                return _string_bound(text, self._prefix_length, upper)
+            case t.DateType() | t.TimestampType() | t.TimestampNTZType():
+                return _time_bound(text, data_type, upper)
+        return None
+
+
+def _leaves(fields: Sequence[t.StructField], at: Path = ()) -> Iterator[tuple[Path, t.DataType]]:
+    for field in fields:
+        if isinstance(field.type, t.StructType):
+            yield from _leaves(field.type.fields, (*at, field.name))
+        else:
+            yield (*at, field.name), field.type
+
+
+def _listed_paths(listed: str, schema: TableSchema) -> list[Path]:
+    paths = []
+    for name in re.findall(rf"(?:{_NAME_PART})(?:\.(?:{_NAME_PART}))*", listed):
+        parts = re.findall(_NAME_PART, name)
+        fields = schema.physical_path(
+            [part[1:-1].replace("``", "`") if part[0] == "`" else part for part in parts]
+        )
+        if not fields:
+            message = f"delta.dataSkippingStatsColumns names {name}, which is no column."
+            raise AnalysisError("DELTA_COLUMN_NOT_FOUND_IN_SCHEMA", message)
+        paths.append(tuple(field.name for field in fields))
+    return paths
+
+
+def _string_bound(text: str, length: int, upper: bool) -> str | None:
+    if len(text) <= length or not upper:
+        return text[:length]
+    return None if text[length] == _LAST_CHARACTER else text[:length] + _LAST_CHARACTER
+
+
+def _time_bound(text: str, data_type: t.DataType, upper: bool) -> str | None:
+    try:
+        if data_type == t.DATE:
+            return date.fromisoformat(text).isoformat()
+        moment = datetime.fromisoformat(text.removesuffix("+00"))
+        moment += timedelta(microseconds=999 if upper else 0)
+    except (ValueError, OverflowError):  # outside the years 1 to 9999, which readers agree on
+        return None
+    return moment.isoformat(timespec="milliseconds") + ("Z" if data_type == t.TIMESTAMP else "")
+
+
+def row_count(stats: Expression) -> Expression:
+    return build.native(t.LONG, "try(json_extract_string($0, '/numRecords')::BIGINT)", stats)
+
+
+def bounds(stats: op.Operator, fields: Sequence[t.StructField]) -> op.Operator:
+    """What `pruning.Statistics` gives, from a column of JSON, for the last field of a path."""
+    pointer = "".join("/" + f.name.replace("~", "~0").replace("/", "~1") for f in fields)
+    keys = [f"/{kind}{pointer}" for kind in ("minValues", "maxValues", "nullCount")]
+    listed = ", ".join(map(dialect.string, [*keys, "/numRecords"]))
+    template = f"try(json_extract_string($0, [{listed}]))"
+    found = op.project(stats, [("", build.native(t.ArrayType(t.STRING), template, *stats.output))])
+    leaf = fields[-1]
+    nulls, rows = "TRY_CAST($0[3] AS BIGINT)", "TRY_CAST($0[4] AS BIGINT)"
+    templates = {
+        "minimum": (leaf.type, _widened("$0[1]", leaf, "-")),
+        "maximum": (leaf.type, _widened("$0[2]", leaf, "+")),
+        "has_nulls": (t.BOOLEAN, f"{nulls} <> 0"),
+        "has_values": (t.BOOLEAN, f"{nulls} <> {rows}"),
+    }
+    items = [(name, build.native(*spec, *found.output)) for name, spec in templates.items()]
+    return op.project(found, items)
+
+
+def _widened(text: str, field: t.StructField, sign: str) -> str:
+    sql_type = dialect.sql_type(field.type)
+    typed = f"TRY_CAST({text} AS {sql_type})"
+    match field.type:
+        case t.DecimalType(precision, scale) if precision > 15:
+            # JSON numbers pass through doubles, here and in some writers.
+            number = f"TRY_CAST({text} AS DOUBLE)"
+            return f"TRY_CAST({number} {sign} (abs({number}) * 1e-14 + 1e-{scale}) AS {sql_type})"
+        case t.FloatType() | t.DoubleType() if TYPE_CHANGES not in field.metadata:
+            return f"CASE WHEN isfinite({typed}) THEN {typed} END"
+        case t.FloatType() | t.DoubleType():
+            pass  # the shortest text of a float is not the double that the float widens to
+        case t.TimestampType() | t.TimestampNTZType():
+            # Writers cut a time to milliseconds, and before 1970 not all in the same direction.
+            return f"try({typed} {sign} INTERVAL 1 MILLISECOND)"
+        case t.StringType() if sign == "+":
+            # These have been appended to a prefix to make a maximum, and are not the greatest.
+            return f"rtrim({text}, chr(127) || chr(65533))"
+        case _ if isinstance(field.type, _BOUNDED):
+            return typed
+    return f"NULL::{sql_type}"

@@ -1,0 +1,40 @@
+"""A Delta table's location."""
+
+from functools import cached_property
+
+from lochan.tables.delta import time_travel
+from lochan.tables.delta.log import DeltaLog
+from lochan.tables.delta.snapshot import DeltaSnapshot
+from lochan.tables.table import Definition, Operation, Table, Transaction
+
+
+class DeltaTable(Table):
+    format = "delta"
+    not_null_error = "DELTA_NOT_NULL_CONSTRAINT_VIOLATED"
+    ambiguous_merge_error = "DELTA_MULTIPLE_SOURCE_ROW_MATCHING_TARGET_ROW_IN_MERGE"
+    reports_row_counts = True
+
+    @cached_property
+    def log(self) -> DeltaLog:
+        return DeltaLog(self.location, self.engine, self.storage)
+
+    def exists(self) -> bool:
+        return self.log.exists()
+
+    def snapshot(self) -> DeltaSnapshot:
+        if time_travel.is_requested(self.options):
+            state = time_travel.state_as_of(self.log, self.options, self.context)
+            return DeltaSnapshot(self, state)
+        latest = self.log.latest()
+        if latest is None:
+            raise self.log.not_a_table()
+        return DeltaSnapshot(self, latest)
+
+    def create(self, definition: Definition, operation: Operation) -> Transaction:
+        from lochan.tables.delta.creation import new_table
+        from lochan.tables.delta.transaction import DeltaTransaction
+
+        old = self.log.latest()
+        protocol, metadata = new_table(definition, operation, self.options, self.context, old)
+        replaced = DeltaSnapshot(self, old) if old else None
+        return DeltaTransaction(self, operation, replaced, protocol, metadata)
