@@ -62,7 +62,7 @@ class Case:
 
     @property
     def is_query(self) -> bool:
-        return bool(_QUERY.match(_QUOTED.sub(" ", self.text)))
+        return is_query(self.text)
 
     @property
     def ordered(self) -> bool:
@@ -83,6 +83,10 @@ class Case:
             return [self.recorded] * len(self.modes)
         at = self.recorded.index(_ANSI_OFF)
         return [self.recorded[:at], self.recorded[at + 1 :]]
+
+
+def is_query(text: str) -> bool:
+    return bool(_QUERY.match(_QUOTED.sub(" ", text)))
 
 
 def read_cases(path: Path) -> list[Case]:

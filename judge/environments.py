@@ -30,9 +30,9 @@ def cached(name: str, recipe: object, build: Callable[[Path], None]) -> Path:
     return folder
 
 
-def run(*command: str | Path, env: dict[str, str] | None = None) -> None:
-    """Run a set-up command, showing its output only if it fails."""
-    done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+def run(*command: str | Path, env: dict[str, str] | None = None, cwd: Path | None = None) -> None:
+    """Run a command, showing its output only if it fails."""
+    done = subprocess.run(command, env=env, cwd=cwd, capture_output=True, text=True, check=False)
     if done.returncode:
         raise RuntimeError(f"{command[0]} failed:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
 

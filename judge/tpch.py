@@ -33,10 +33,13 @@ def parquet_files(scale: float) -> dict[str, Path]:
     return {table: folder / f"{table}.parquet" for table in PRIMARY_KEYS}
 
 
-def load(sql: Sql, scale: float, table_format: str) -> None:
+def load_statements(scale: float, table_format: str) -> list[str]:
+    statements = []
     for table, file in parquet_files(scale).items():
-        keys = f"tblproperties (primaryKey = '{PRIMARY_KEYS[table]}')" * (table_format == "hudi")
-        sql(f"create table {table} using {table_format} {keys} as select * from parquet.`{file}`")
+        keys = f"tblproperties (primaryKey = '{PRIMARY_KEYS[table]}')"
+        using = f"hudi {keys}" if table_format == "hudi" else table_format
+        statements.append(f"create table {table} using {using} as select * from parquet.`{file}`")
+    return statements
 
 
 def create_views(sql: Sql, scale: float) -> None:

@@ -10,5 +10,6 @@ from judge.cases import assert_replays, read_cases
 def test_all_queries(db, table_format):
     queries = read_cases(tpch.QUERIES)
     assert len(queries) == 22
-    tpch.load(db.sql, tpch.RECORDED_SCALE, table_format)
+    for statement in tpch.load_statements(tpch.RECORDED_SCALE, table_format):
+        db.sql(statement)
     assert_replays(queries, db.sql)

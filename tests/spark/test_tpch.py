@@ -30,7 +30,8 @@ def queries(on_parquet):
 
 @pytest.mark.parametrize(("table_format", "reader"), [("delta", "spark4"), ("hudi", "emr")])
 def test_all_queries(db, tmp_path, judges, on_parquet, queries, table_format, reader):
-    tpch.load(db.sql, SCALE, table_format)
+    for statement in tpch.load_statements(SCALE, table_format):
+        db.sql(statement)
     assert_replays(queries, db.sql)
 
     with judges[reader].session(table_format) as spark:

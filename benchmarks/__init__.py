@@ -1,0 +1,1 @@
+"""Lochan beside its peers: `python -m benchmarks --help`."""
