@@ -62,6 +62,14 @@ class Storage(ABC):
     def publish(self, moves: Sequence[tuple[str, str]]) -> None:
         """Moves each staged file to its path."""
 
+    @abstractmethod
+    def make_directory(self, directory: str) -> None:
+        """For readers that fail to list a directory that is not there."""
+
+    @abstractmethod
+    def lock(self, directory: str) -> AbstractContextManager[None]:
+        """Waits until no other Lochan writer holds this directory. Its holder's death frees it."""
+
     def walk(self, directory: str) -> Iterator[Entry]:
         """Everything below, each directory after what it holds."""
         for entry in self.entries(directory):

@@ -1,5 +1,6 @@
 """Storage on this machine's file system."""
 
+import fcntl
 import os
 import shutil
 import stat
@@ -92,6 +93,24 @@ class LocalStorage(Storage):
             os.replace(staged, target)
         for directory in directories:
             _sync(directory)
+
+    def make_directory(self, directory: str) -> None:
+        _make_directories(directory)
+
+    @contextmanager
+    def lock(self, directory: str) -> Iterator[None]:
+        path = os.path.join(directory, f"{TEMPORARY_PREFIX}lock")
+        while True:
+            _make_directories(directory)
+            with open(path, "ab") as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                # Each holder deletes the file, so a waiter may wake holding one that is gone.
+                if os.fstat(file.fileno()).st_nlink:
+                    try:
+                        yield
+                    finally:
+                        self.delete(path)
+                    return
 
 
 @contextmanager

@@ -5,11 +5,11 @@ from urllib.parse import unquote
 
 DEFAULT_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
-_RESERVED = re.compile(r"""[\x00-\x1f\x7f"#%'*/:=?\\{\[\]^]""")
+RESERVED = re.compile(r"""[\x00-\x1f\x7f"#%'*/:=?\\{\[\]^]""")
 
 
 def escape(text: str) -> str:
-    return _RESERVED.sub(lambda found: f"%{ord(found[0]):02X}", text)
+    return RESERVED.sub(lambda found: f"%{ord(found[0]):02X}", text)
 
 
 def directory_name(column: str, value: str | None) -> str:
