@@ -8,7 +8,7 @@ from lochan.core.types import STRING
 from lochan.plan.commands import Reset, Set
 from lochan.planning.statement import Statement
 
-_STATIC = ("spark.sql.warehouse.dir", "spark.sql.extensions", "spark.sql.catalogImplementation")
+STATIC = ("spark.sql.warehouse.dir", "spark.sql.extensions", "spark.sql.catalogImplementation")
 _SECRET = re.compile(r"(?i)secret|password|token|access[.]?key|account[.]key|credential")
 
 
@@ -16,7 +16,7 @@ _SECRET = re.compile(r"(?i)secret|password|token|access[.]?key|account[.]key|cre
 def set_value(statement: Statement, command: Set) -> Output:
     settings = statement.settings
     if command.key is not None and command.value is not None:
-        _check_changeable(command.key)
+        check_changeable(command.key)
         settings.set(command.key, command.value)
     keys = sorted(settings) if command.key is None else [command.key]
     return [
@@ -28,13 +28,13 @@ def set_value(statement: Statement, command: Set) -> Output:
 @runs(Reset)
 def reset(statement: Statement, command: Reset) -> None:
     if command.key is not None:
-        _check_changeable(command.key)
+        check_changeable(command.key)
     for key in list(statement.settings) if command.key is None else [command.key]:
-        if key not in _STATIC:
+        if key not in STATIC:
             statement.settings.reset(key)
 
 
-def _check_changeable(key: str) -> None:
-    if key in _STATIC:
+def check_changeable(key: str) -> None:
+    if key in STATIC:
         message = f"{key} can only be set when the session starts."
         raise AnalysisError("CANNOT_MODIFY_STATIC_CONFIG", message)
