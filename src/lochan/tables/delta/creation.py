@@ -3,6 +3,7 @@
 from uuid import uuid4
 
 from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported
 from lochan.core.settings import Options
 from lochan.functions.context import Context
 from lochan.tables.delta import features, properties, schemas
@@ -20,8 +21,14 @@ def new_table(
 ) -> tuple[Protocol, Metadata]:
     # A writer's options may hold table properties too.
     given = Options(item for item in options.items() if item[0].lower().startswith("delta."))
-    given = properties.with_defaults(given | definition.properties, context.settings)
-    configuration = properties.configuration(given, context.settings)
+    given |= definition.properties
+    # `save` changes the schema of a table that is there, and REPLACE changes everything.
+    kept = old.metadata if old and operation.kind == "save" else Metadata(str(uuid4()))
+    if kept.schema_string is None:
+        given = properties.with_defaults(given, context.settings)
+    configuration = kept.configuration | properties.configuration(given, context.settings)
+    if old:
+        _check_replaces_all(definition, options, context)
 
     schema = schemas.without_mapping(definition.schema)
     if operation.kind == "save":
@@ -37,11 +44,25 @@ def new_table(
 
     spelled = {name.lower(): name for name in schema.names}
     metadata = Metadata(
-        id=old.metadata.id if old else str(uuid4()),
-        description=definition.comment,
+        id=old.metadata.id if old else kept.id,
+        name=kept.name,
+        description=definition.comment or kept.description,
         schema_string=schemas.schema_string(schema),
         partition_columns=tuple(spelled[name.lower()] for name in definition.partition_columns),
         configuration=configuration,
-        created_time=context.now // 1000,
+        created_time=kept.created_time or context.now // 1000,
     )
     return features.required_protocol(metadata, given, old.protocol if old else None), metadata
+
+
+def _check_replaces_all(definition: Definition, options: Options, context: Context) -> None:
+    """A new schema removes every file, so it must not serve a write that meant to keep some."""
+    if "replaceWhere" in options:
+        raise Unsupported("replaceWhere in a write that replaces the table's schema")
+    default = context.settings["spark.sql.sources.partitionOverwriteMode"]
+    dynamic = options.get("partitionOverwriteMode", default).lower() == "dynamic"
+    if dynamic and definition.partition_columns and options.boolean("overwriteSchema"):
+        raise AnalysisError(
+            "DELTA_OVERWRITE_SCHEMA_WITH_DYNAMIC_PARTITION_OVERWRITE",
+            "'overwriteSchema' cannot be used in dynamic partition overwrite mode.",
+        )

@@ -1,6 +1,5 @@
 """Writes rows as a table's data files, and describes them as `add` actions."""
 
-import os
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -74,15 +73,8 @@ class DataWriter:
         self.rows += sum(file.rows for file in written)
         return adds
 
-    def discard(self, with_directories: bool) -> None:
-        """Other writers may be about to use the empty directories of a table that exists."""
-        location = self._table.location
-        doomed = set(self._paths)
-        if with_directories:
-            doomed.add(location)
-            for path in self._paths:
-                while (path := os.path.dirname(path)) != location:
-                    doomed.add(path)
-        for path in sorted(doomed, reverse=True):
+    def discard(self) -> None:
+        """Leaves the directories, which another writer may be about to use."""
+        for path in self._paths:
             with suppress(OSError):  # it must not hide the error that made the write fail
                 self._table.storage.delete(path)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from lochan.core import types as t
+from lochan.core.errors import Unsupported, quoted
 from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, column_for, literal, new_column
@@ -143,6 +144,8 @@ class FileIndex:
         stored, per_file = [], []
         values: list[Expression] = []
         for column in columns:
+            if t.VARIANT in t.nested_types(column.type):
+                raise Unsupported(f"reading the VARIANT in the column {quoted(column.name)}")
             source = new_column(column.name, column.type, column.nullable)
             if column.name == POSITION.name:
                 values.append(position)

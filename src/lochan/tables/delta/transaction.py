@@ -57,7 +57,6 @@ class DeltaTransaction(Transaction):
         self._new_metadata = new_metadata
         self._writer = DataWriter(table, self._schema, metadata.configuration)
         self._committer = Committer(table.log, snapshot.state if snapshot else None)
-        self._makes_directory = snapshot is None and table.storage.stat(table.location) is None
         self._reads: list[conflicts.Read] = []
         self._removes: list[RemoveFile] = []
         self._counts: Counter[str] = Counter()
@@ -139,7 +138,7 @@ class DeltaTransaction(Transaction):
 
     def _abort(self) -> None:
         if not self._committer.may_have_committed:
-            self._writer.discard(with_directories=self._makes_directory)
+            self._writer.discard()
 
     @property
     def _index(self) -> FileIndex:
