@@ -28,6 +28,13 @@ class Answer:
             table=result.to_arrow(),
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # pyarrow cannot unpickle the type of `array()`, whose null elements are not nullable.
+        stream = pa.BufferOutputStream()
+        with pa.ipc.new_stream(stream, self.table.schema) as writer:
+            writer.write(self.table)
+        return _from_stream, (self.names, self.types, self.nullable, stream.getvalue())
+
     @property
     def rows(self) -> list[tuple[Any, ...]]:
         return list(zip(*(column.to_pylist() for column in self.table.columns), strict=True))
@@ -38,6 +45,10 @@ class Answer:
         names = [n if n.isprintable() and n == n.strip() != "" else quote(n) for n in self.names]
         header = SEPARATOR.join(map("{}: {}".format, names, self.types))
         return [header, *render_rows(self.table)] if names else []
+
+
+def _from_stream(names: list[str], types: list[str], nullable: list[bool], data: bytes) -> Answer:
+    return Answer(names, types, nullable, pa.ipc.open_stream(data).read_all())
 
 
 class SparkError(Exception):

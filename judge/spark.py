@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from judge.answer import Answer, SparkError
+from judge.answer import Answer
 from judge.releases import RELEASES
 
 
@@ -52,7 +52,7 @@ class Judge:
         pickled, printed = self.exchange(request)
         print(printed, end="")
         outcome = pickle.loads(pickled)
-        if isinstance(outcome, SparkError):
+        if isinstance(outcome, Exception):
             raise outcome
         return outcome
 
@@ -95,6 +95,7 @@ class Spark:
     def run(self, source: str, **variables: Any) -> Any:
         """Run PySpark code that sees `spark` and the variables.
 
-        Returns the value of its last expression, a DataFrame as an Answer.
+        Returns the value of its last expression, a DataFrame as an Answer. The names that it
+        defines last until the session ends.
         """
         return self.judge.call("run", str(self.warehouse), textwrap.dedent(source), variables)

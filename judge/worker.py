@@ -11,7 +11,9 @@ import traceback
 from typing import Any
 
 import pyarrow as pa
+from py4j.protocol import Py4JJavaError
 from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import _deduplicate_field_names
 
@@ -129,7 +131,10 @@ def main() -> None:
             try:
                 outcome = pickle.dumps(getattr(worker, method)(*arguments))
             except Exception as error:
-                outcome = pickle.dumps(_spark_error(error))
+                # A fault of the worker, or a dead JVM, must not pass for Spark's answer.
+                is_sparks = method == "run" or isinstance(error, PySparkException | Py4JJavaError)
+                failure = _spark_error(error) if is_sparks else RuntimeError(traceback.format_exc())
+                outcome = pickle.dumps(failure)
         pickle.dump((outcome, printed.getvalue()), replies)
         replies.flush()
 

@@ -26,6 +26,9 @@ select array(1, null) as a, map('k', array(1.5D)) as b, named_struct('x', 1, 'y'
 select cast(null as array<int>) as a, cast(null as map<int, int>) as b, cast(null as struct<x: int>) as c;
 --> a: array<int> | b: map<int,int> | c: struct<x:int>
 --> NULL | NULL | NULL
+select array() as a, map() as b, array(array()) as c, array(null) as d;
+--> a: array<void> | b: map<void,void> | c: array<array<void>> | d: array<void>
+--> [] | {} | [[]] | [NULL]
 select 1 as a, 2 as a;
 --> a: int | a: int
 --> 1 | 2
