@@ -10,7 +10,7 @@ from lochan.functions.context import Context
 from lochan.plan import typed
 from lochan.plan.expressions import Name
 from lochan.plan.operators import Operator, Source
-from lochan.plan.relations import DataSource, Relation
+from lochan.plan.relations import DataSource, Pinned, Relation
 
 
 class NamedSource(Struct, frozen=True):
@@ -35,6 +35,8 @@ class Environment(Protocol):
 
     def table(self, name: Name, options: Options) -> NamedSource | View:
         """Raises TABLE_OR_VIEW_NOT_FOUND. AS OF arrives as `versionAsOf` or `timestampAsOf`."""
+
+    def pinned(self, node: Pinned) -> "Environment": ...
 
     def data_source(self, read: DataSource) -> Source: ...
 

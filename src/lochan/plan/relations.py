@@ -221,6 +221,14 @@ class DataFrame(Relation, frozen=True):
     plan_id: int
 
 
+class Pinned(Relation, frozen=True):
+    """Keeps the current database and the temporary views of the time that a DataFrame was made."""
+
+    child: Relation
+    database: str
+    views: Any
+
+
 class WithParameters(Relation, frozen=True):
     child: Relation
     arguments: tuple[tuple[str | int, Expression], ...]

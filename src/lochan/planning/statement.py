@@ -15,7 +15,7 @@ from lochan.functions.context import Context
 from lochan.plan import typed
 from lochan.plan.expressions import Expression, Name
 from lochan.plan.operators import Operator, Source
-from lochan.plan.relations import DataSource, Relation
+from lochan.plan.relations import DataSource, Pinned, Relation
 from lochan.planning import formats
 from lochan.planning.scans import plan_scans
 from lochan.sql.parser import parse_query
@@ -65,6 +65,9 @@ class Statement:
         inside = self.inside_view(entry.view_database, entry.view_settings, {})
         columns = tuple(schema_from_json(entry.schema).names)
         return _current(View(qualifier, parse_query(entry.view_text), inside, columns), options)
+
+    def pinned(self, node: Pinned) -> "Statement":
+        return self.inside_view(node.database, {}, node.views)
 
     def data_source(self, read: DataSource) -> Source:
         format = self.format_name(read.format)

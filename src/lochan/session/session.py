@@ -15,7 +15,7 @@ from lochan.core.settings import Settings
 from lochan.core.types import StructType
 from lochan.engine.engine import Engine
 from lochan.plan.commands import Command
-from lochan.plan.relations import Relation
+from lochan.plan.relations import Pinned, Relation
 from lochan.planning.statement import Statement
 
 # Plans are walked by recursion, and a long DataFrame chain is a deep plan.
@@ -59,6 +59,14 @@ class Session:
             if isinstance(plan, Command):
                 return dispatch.schema(statement, plan)
             return statement.analyzer.query(plan).schema
+
+    def pin(self, query: Relation) -> Pinned:
+        """Checks a query, and makes its names go on meaning what they mean now."""
+        statement = Statement(self.catalog, self.engine, self.settings)
+        with _clear_errors():
+            statement.analyzer.query(query)
+        views = {key: view for key, view in statement.views.items() if key in statement.views_read}
+        return Pinned(query, statement.context.database, views)
 
     def execute(self, plan: Relation | Command) -> Rows:
         """A command has run when this returns. A query runs as its batches are read."""

@@ -1,0 +1,113 @@
+"""Lets a job that was written for classic PySpark run on the embedded engine.
+
+Every change that Lochan makes to PySpark's classes is here. A session that is connected to a
+server keeps PySpark's own behaviour.
+"""
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from pyspark import SparkConf
+from pyspark.errors import PySparkAttributeError
+from pyspark.sql import SparkSession as ClassicSession
+from pyspark.sql.connect.dataframe import DataFrame
+from pyspark.sql.connect.plan import CachedRelation
+from pyspark.sql.connect.readwriter import DataFrameReader
+from pyspark.sql.connect.session import SparkSession
+from pyspark.util import is_remote_only
+
+from lochan.core.errors import Unsupported
+from lochan.spark_connect.channel import InProcessBuilder
+from lochan.spark_connect.protocol import pb
+
+_new_session: Callable[[], Any]
+
+
+def install(new_session: Callable[[], Any]) -> Any:
+    """Gives a new session, made active. Builders get that one, or another after it stops."""
+    global _new_session
+    _new_session = new_session
+    _patch()
+    spark = SparkSession._default_session = SparkSession._active_session.session = new_session()
+    return spark
+
+
+@functools.cache
+def _patch() -> None:
+    if not is_remote_only():  # else the full package's functions would look for a JVM
+        os.environ["SPARK_CONNECT_MODE_ENABLED"] = "1"
+    builder = ClassicSession.Builder
+    builder.getOrCreate = _building(builder.getOrCreate, reuse=True)
+    builder.create = _building(builder.create, reuse=False)
+    SparkSession.sparkContext = property(_spark_context)
+    DataFrameReader._df = _reading_at_once(DataFrameReader._df)
+
+
+def _is_embedded(spark: Any) -> bool:
+    return spark is not None and isinstance(spark.client._builder, InProcessBuilder)
+
+
+def _building(original: Callable[[Any], Any], reuse: bool) -> Callable[[Any], Any]:
+    @functools.wraps(original)
+    def build(builder: Any) -> Any:
+        if "spark.remote" in builder._options:
+            return original(builder)
+        with SparkSession._lock:
+            spark = SparkSession.getActiveSession() or SparkSession._get_default_session()
+            if not (reuse and _is_embedded(spark)):
+                spark = _new_session()
+            SparkSession._set_default_and_active_session(spark)
+        spark.conf._set_all(builder._options, silent=True)
+        return spark
+
+    return build
+
+
+def _reading_at_once(original: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """Jobs test for a table by catching the error of `spark.table` or `load`."""
+
+    def read(reader: Any, plan: Any) -> Any:
+        spark = reader._client
+        if not _is_embedded(spark):
+            return original(reader, plan)
+        command = pb.Command(sql_command=pb.SqlCommand(input=plan.plan(spark.client)))
+        properties = spark.client.execute_command(command)[1]
+        return DataFrame(CachedRelation(properties["sql_command_result"]), spark)
+
+    return read
+
+
+def _spark_context(spark: Any) -> "SparkContext":
+    if not _is_embedded(spark):
+        raise AttributeError  # PySpark's `__getattr__` then explains
+    return SparkContext(spark)
+
+
+class SparkContext:
+    """What a DataFrame job asks of its context. There are no RDDs."""
+
+    def __init__(self, spark: Any) -> None:
+        self._spark = spark
+        self.appName = spark.conf.get("spark.app.name")
+        self.master = spark.conf.get("spark.master")
+        self.applicationId = f"local-{spark.session_id}"
+        self.version = spark.version
+        self.pythonVer = f"{sys.version_info.major}.{sys.version_info.minor}"
+        self.defaultParallelism = os.cpu_count()
+        self.stop = spark.stop
+
+    def getConf(self) -> Any:
+        return SparkConf(loadDefaults=False).setAll(list(self._spark.conf.getAll.items()))
+
+    def setLogLevel(self, logLevel: str) -> None:
+        """There is no JVM log to quieten."""
+
+    def setJobDescription(self, value: str) -> None:
+        """There is no Spark UI to show it."""
+
+    def __getattr__(self, name: str) -> Any:
+        refusal = Unsupported(f"sparkContext.{name}", "It has no RDDs and no JVM: use DataFrames.")
+        raise PySparkAttributeError(refusal.message, refusal.error_class, {})

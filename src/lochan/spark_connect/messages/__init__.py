@@ -1,0 +1,1 @@
+"""Spark Connect messages to plans, a module for each family."""

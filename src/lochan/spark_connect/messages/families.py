@@ -1,0 +1,13 @@
+"""Every family of messages. Importing one fills the reader's tables with its handlers."""
+
+from lochan.spark_connect.messages import (
+    expressions,
+    local_data,
+    reads,
+    relations,
+    sql,
+    views,
+    writes,
+)
+
+FAMILIES = (expressions, local_data, reads, relations, sql, views, writes)

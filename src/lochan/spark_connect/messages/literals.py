@@ -1,0 +1,56 @@
+"""Literal values."""
+
+from decimal import Decimal, InvalidOperation
+
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported
+from lochan.plan.expressions import Cast, Expression, FunctionCall, Literal
+from lochan.spark_connect.messages.dispatch import invalid
+from lochan.spark_connect.messages.types import PLAIN_TYPES, read_type
+from lochan.spark_connect.protocol import Message
+
+_SCALARS: dict[str, t.DataType] = {
+    **PLAIN_TYPES,
+    "year_month_interval": t.YearMonthIntervalType(),
+    "day_time_interval": t.DayTimeIntervalType(),
+}
+
+
+def read_literal(message: Message) -> Expression:
+    kind = message.WhichOneof("literal_type")
+    if kind is None:
+        raise invalid("A literal has no value.")
+    value = getattr(message, kind)
+    match kind:
+        case "null":
+            return Literal(None, read_type(value))
+        case "decimal":
+            return _decimal(value.value)
+        case "calendar_interval":
+            return Literal((value.months, value.days, value.microseconds), t.CALENDAR_INTERVAL)
+        case "array":
+            # The type has moved between releases of the protocol.
+            in_array = value.HasField("element_type")
+            element = value.element_type if in_array else message.data_type.array.element_type
+            elements = tuple(map(read_literal, value.elements))
+            return Cast(FunctionCall("array", elements), t.ArrayType(read_type(element)))
+    if kind not in _SCALARS:
+        raise Unsupported(f"a literal of the kind `{kind}`")
+    return Literal(value, _SCALARS[kind])
+
+
+def _decimal(text: str) -> Literal:
+    """The digits decide the type: PySpark sends `decimal(10,0)` with every value."""
+    try:
+        value = Decimal(text)
+    except InvalidOperation:
+        raise invalid(f"'{text}' is not a decimal.") from None
+    _, digits, exponent = value.as_tuple()
+    if not isinstance(exponent, int):
+        raise invalid(f"A decimal cannot be {text}.")
+    scale = max(-exponent, 0)
+    precision = max(len(digits) + max(exponent, 0), scale)
+    if precision > t.MAX_PRECISION:
+        message = f"Decimal precision {precision} exceeds max precision {t.MAX_PRECISION}."
+        raise AnalysisError("DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", message)
+    return Literal(Decimal(f"{value:f}"), t.DecimalType(precision, scale))

@@ -1,0 +1,102 @@
+"""Carries the service over gRPC, on loopback, to clients that have the token."""
+
+import hmac
+import secrets
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+from urllib.parse import quote
+
+from lochan.core.errors import ExecutionError
+from lochan.session.session import Session
+from lochan.spark_connect.protocol import SERVICE_NAME, pb
+
+# isort: split
+import grpc
+
+from lochan.spark_connect.failures import to_status
+from lochan.spark_connect.service import Service
+
+_THREADS = 64
+_STACK_BYTES = 64 * 2**20  # protobuf parses a deep plan by recursion
+_REQUEST_BYTES = 128 * 2**20
+_ERROR_BYTES = 1_500  # a status travels in headers, of which a client takes 8 kB
+
+
+class Server:
+    """Listens from the moment it is made. Port 0 takes any free port."""
+
+    def __init__(
+        self, conf: Mapping[str, object] | None = None, port: int = 0, token: str | None = None
+    ) -> None:
+        self.token = token or secrets.token_urlsafe(32)
+        self._service = Service(Session(conf))
+        threading.stack_size(_STACK_BYTES)
+        self._server = grpc.server(
+            ThreadPoolExecutor(_THREADS),
+            handlers=[_Handler(self._service, self.token)],
+            options=[("grpc.max_receive_message_length", _REQUEST_BYTES), ("grpc.so_reuseport", 0)],
+        )
+        try:
+            # The client sends a token without TLS only to this name, so hold all its addresses.
+            self.port: int = self._server.add_insecure_port(f"localhost:{port}")
+        except RuntimeError:
+            self._service.close()
+            raise ExecutionError("PORT_IN_USE", f"Cannot listen on port {port}.") from None
+        self._server.start()
+
+    @property
+    def url(self) -> str:
+        """For `SparkSession.builder.remote`. It holds the token."""
+        return f"sc://localhost:{self.port}/;token={quote(self.token, safe='')}"
+
+    def stop(self) -> None:
+        stopped = self._server.stop(grace=None)
+        self._service.close()
+        stopped.wait()
+
+
+class _Handler(grpc.GenericRpcHandler):  # type: ignore[misc]
+    def __init__(self, service: Service, token: str) -> None:
+        self._service = service
+        self._authorization = f"Bearer {token}".encode()
+        self._methods = pb.ExecutePlanRequest.DESCRIPTOR.file.services_by_name[
+            SERVICE_NAME.rpartition(".")[2]
+        ].methods_by_name
+
+    def service(self, call: Any) -> Any:
+        given = dict(call.invocation_metadata).get("authorization", "")
+        if not hmac.compare_digest(given.encode(), self._authorization):
+            return grpc.stream_stream_rpc_method_handler(_refuse)  # reads no request
+        name = call.method.removeprefix(f"/{SERVICE_NAME}/")
+        if name not in self._methods:
+            return None
+        method = self._methods[name]
+        codecs = getattr(pb, method.input_type.name).FromString, _serialize
+
+        def unary(request: Any, context: Any) -> Any:
+            try:
+                return self._service.call(name, request)
+            except Exception as error:
+                context.abort_with_status(to_status(error, _ERROR_BYTES))
+
+        def stream(request: Any, context: Any) -> Iterator[Any]:
+            try:
+                yield from self._service.call(name, request)
+            except Exception as error:
+                context.abort_with_status(to_status(error, _ERROR_BYTES))
+
+        if method.server_streaming:
+            return grpc.unary_stream_rpc_method_handler(stream, *codecs)
+        if method.client_streaming:
+            return grpc.stream_unary_rpc_method_handler(unary, *codecs)
+        return grpc.unary_unary_rpc_method_handler(unary, *codecs)
+
+
+def _serialize(response: Any) -> Any:
+    return response.SerializeToString()
+
+
+def _refuse(requests: object, context: Any) -> None:
+    context.abort(grpc.StatusCode.UNAUTHENTICATED, "Add this server's token: sc://…/;token=…")

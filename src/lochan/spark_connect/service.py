@@ -1,0 +1,148 @@
+"""The Spark Connect service, apart from any transport: `channel` and `server` carry it."""
+
+import threading
+import uuid
+from collections.abc import Callable, Generator, Iterator
+from itertools import chain
+from typing import Any
+
+from lochan.core.errors import ExecutionError, Unsupported
+from lochan.session.session import Session
+from lochan.spark_connect.analyze import QUESTIONS
+from lochan.spark_connect.execute import execute
+from lochan.spark_connect.messages.families import FAMILIES
+from lochan.spark_connect.messages.reader import PlanReader
+from lochan.spark_connect.operations import Operation
+from lochan.spark_connect.protocol import Message, pb
+from lochan.spark_connect.sessions import ClientSession
+
+assert FAMILIES
+
+
+class Service:
+    """Each client's session is a new session of `root`, which the service owns."""
+
+    def __init__(self, root: Session) -> None:
+        self._root = root
+        self._lock = threading.Lock()
+        self._clients: dict[tuple[str, str], ClientSession] = {}
+        self._released: set[tuple[str, str]] = set()
+        self._methods: dict[str, Callable[[Any], Any]] = {
+            "ExecutePlan": self._execute_plan,
+            "ReattachExecute": self._reattach_execute,
+            "ReleaseExecute": self._release_execute,
+            "Interrupt": self._interrupt,
+            "AnalyzePlan": self._analyze_plan,
+            "Config": self._config,
+            "AddArtifacts": self._add_artifacts,
+            "ArtifactStatus": self._artifact_status,
+            "ReleaseSession": self._release_session,
+        }
+
+    def call(self, method: str, request: Any) -> Any:
+        """A request or a response is an iterator where the protocol has a stream."""
+        if method not in self._methods:
+            raise Unsupported(f"the Spark Connect call {method}")
+        return self._methods[method](request)
+
+    def close(self) -> None:
+        while self._clients:
+            self._clients.popitem()[1].close()
+        self._root.close()
+
+    def _client(self, request: Message) -> ClientSession:
+        key = (request.user_context.user_id, request.session_id)
+        with self._lock:
+            if key in self._released:
+                raise ExecutionError("INVALID_HANDLE.SESSION_CLOSED", "The session was stopped.")
+            if key not in self._clients:
+                self._clients[key] = ClientSession(request.session_id, self._root.new_session())
+            client = self._clients[key]
+        # After a restart, this keeps a client from sending again a command that may have run.
+        seen = getattr(request, "client_observed_server_side_session_id", "")
+        if seen and seen != client.ids["server_side_session_id"]:
+            message = "The server has restarted since this session began. Start a new session."
+            raise ExecutionError("INVALID_HANDLE.SESSION_CHANGED", message)
+        return client
+
+    def _execute_plan(self, request: Message) -> Iterator[Message]:
+        client = self._client(request)
+        operation_id = request.operation_id or str(uuid.uuid4())
+        reattachable = any(o.reattach_options.reattachable for o in request.request_options)
+
+        def work() -> Generator[Message, None, None]:
+            client.config.check()
+            ending = [pb.ExecutePlanResponse(result_complete={})] if reattachable else []
+            stamp = pb.ExecutePlanResponse(operation_id=operation_id, **client.ids)
+            for response in chain(execute(PlanReader(client), request.plan), ending):
+                response.MergeFrom(stamp)
+                yield response
+
+        operation = Operation(work(), client.session.engine, request.tags, reattachable)
+        client.begin(operation_id, operation)
+        try:
+            yield from operation.responses()
+        finally:
+            if not reattachable:
+                client.end(operation_id)
+
+    def _reattach_execute(self, request: Message) -> Iterator[Message]:
+        operation = self._client(request).operation(request.operation_id)
+        return operation.responses(after=request.last_response_id)
+
+    def _release_execute(self, request: Message) -> Message:
+        client = self._client(request)
+        if request.HasField("release_all"):
+            client.end(request.operation_id)
+        elif operation := client.operations().get(request.operation_id):
+            operation.release(request.release_until.response_id)
+        return pb.ReleaseExecuteResponse(operation_id=request.operation_id, **client.ids)
+
+    def _interrupt(self, request: Message) -> Message:
+        client = self._client(request)
+        response = pb.InterruptResponse(**client.ids)
+        for operation_id, operation in client.operations().items():
+            if not operation.finished and (
+                request.interrupt_type == request.INTERRUPT_TYPE_ALL
+                or request.operation_id == operation_id
+                or request.operation_tag in operation.tags
+            ):
+                operation.cancel()
+                response.interrupted_ids.append(operation_id)
+        return response
+
+    def _analyze_plan(self, request: Message) -> Message:
+        client = self._client(request)
+        client.config.check()
+        answer = QUESTIONS(PlanReader(client), request)
+        return pb.AnalyzePlanResponse(**{request.WhichOneof("analyze"): answer}, **client.ids)
+
+    def _config(self, request: Message) -> Message:
+        client = self._client(request)
+        pairs = [{"key": k, "value": v} for k, v in client.config.answer(request.operation)]
+        return pb.ConfigResponse(pairs=pairs, **client.ids)
+
+    def _add_artifacts(self, requests: Iterator[Message]) -> Message:
+        first = next(requests)
+        client = self._client(first)
+        names = client.artifacts.receive(chain([first], requests))
+        summaries = [{"name": name, "is_crc_successful": True} for name in names]
+        return pb.AddArtifactsResponse(artifacts=summaries, **client.ids)
+
+    def _artifact_status(self, request: Message) -> Message:
+        client = self._client(request)
+        response = pb.ArtifactStatusesResponse(**client.ids)
+        for name in request.names:
+            response.statuses[name].exists = name in client.artifacts
+        return response
+
+    def _release_session(self, request: Message) -> Message:
+        key = (request.user_context.user_id, request.session_id)
+        with self._lock:
+            client = self._clients.pop(key, None)
+            if not request.allow_reconnect:
+                self._released.add(key)
+        if client is None:
+            return pb.ReleaseSessionResponse(session_id=request.session_id)
+        client.close()
+        return pb.ReleaseSessionResponse(**client.ids)
