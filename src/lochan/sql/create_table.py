@@ -217,7 +217,7 @@ def _partition_column(c: Cursor) -> str | StructField:
 def clustering(c: Cursor) -> tuple[Name, ...]:
     """Reads what follows CLUSTER."""
     c.expect("BY")
-    return () if c.accept("NONE") else c.bracketed(Cursor.name)
+    return c.bracketed(Cursor.name)
 
 
 _CLAUSES: dict[str, tuple[str, Any]] = {

@@ -47,6 +47,16 @@ def partition_spec(c: Cursor) -> PartitionSpec:
     return entries
 
 
+def partition_values(c: Cursor) -> PartitionSpec:
+    """The same outside INSERT, where every column needs a value."""
+    start, entries = c.index, partition_spec(c)
+    for name, value in entries:
+        if value is None:
+            message = f"The partition column {quoted(name)} needs a value."
+            raise c.error("INVALID_SQL_SYNTAX.EMPTY_PARTITION_VALUE", message, start)
+    return entries
+
+
 def _entry(c: Cursor) -> tuple[str, str]:
     name = key(c)
     c.accept_any("=", "==")

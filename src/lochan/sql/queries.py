@@ -52,18 +52,18 @@ def body(c: Cursor) -> Relation:
     result, links = _intersections(c), 0
     while c.key in SET_OPERATORS:
         links = c.link(links)
-        kind, keep_all = set_operator(c)
+        kind, keep_all = _set_operator(c)
         result = r.SetOperation(result, _intersections(c), kind, keep_all)
     if c.key == "|>":
         raise Unsupported("SQL pipe syntax")
-    return organized(c, result, first_use)
+    return _organized(c, result, first_use)
 
 
-def set_operator(c: Cursor) -> tuple[SetKind, bool]:
+def _set_operator(c: Cursor) -> tuple[SetKind, bool]:
     return _SET_KINDS[c.take().upper()], c.accept_any("ALL", "DISTINCT") == "ALL"
 
 
-def primary(c: Cursor) -> Relation:
+def _primary(c: Cursor) -> Relation:
     if c.key == "(":
         return c.enclosed(query)
     if c.key == "VALUES":
@@ -82,7 +82,7 @@ def primary(c: Cursor) -> Relation:
     return _select(c, None)
 
 
-def organized(c: Cursor, child: Relation, first_use: int) -> Relation:
+def _organized(c: Cursor, child: Relation, first_use: int) -> Relation:
     """Applies ORDER BY, its kin, WINDOW, LIMIT and OFFSET."""
     start = c.index
     order = _sort_orders(c) if c.accept("ORDER", "BY") else ()
@@ -113,11 +113,11 @@ def _cte(c: Cursor) -> r.SubqueryAlias:
 
 
 def _intersections(c: Cursor) -> Relation:
-    result, links = primary(c), 0
+    result, links = _primary(c), 0
     while c.key == "INTERSECT":
         links = c.link(links)
-        kind, keep_all = set_operator(c)
-        result = r.SetOperation(result, primary(c), kind, keep_all)
+        kind, keep_all = _set_operator(c)
+        result = r.SetOperation(result, _primary(c), kind, keep_all)
     return result
 
 

@@ -46,7 +46,7 @@ def from_clause(c: Cursor) -> Relation:
         lateral, right = _joined(c)
         result = _extended(c, r.Join(result, right, "inner", lateral=lateral))
     result = lateral_views(c, result)
-    return reshaped(c, result) or result
+    return _reshaped(c, result) or result
 
 
 def lateral_views(c: Cursor, child: Relation) -> Relation:
@@ -105,12 +105,12 @@ def _relation(c: Cursor) -> Relation:
 
 def _extended(c: Cursor, left: Relation) -> Relation:
     links = 0
-    while wider := join(c, left) if c.key in JOIN_WORDS else reshaped(c, left):
+    while wider := _join(c, left) if c.key in JOIN_WORDS else _reshaped(c, left):
         left, links = wider, c.link(links)
     return left
 
 
-def join(c: Cursor, left: Relation) -> Relation:
+def _join(c: Cursor, left: Relation) -> Relation:
     start = c.index
     natural = c.accept("NATURAL")
     kind = next((kind for words, kind in _JOIN_KINDS.items() if c.accept(*words)), "inner")
@@ -144,11 +144,11 @@ def _joined(c: Cursor) -> tuple[bool, Relation]:
 def _primary(c: Cursor) -> Relation:
     if c.key == "(":
         if starts_query(c, 1):
-            return aliased(c, sampled(c, c.enclosed(queries.query)), UNNAMED_SUBQUERY)
+            return aliased(c, _sampled(c, c.enclosed(queries.query)), UNNAMED_SUBQUERY)
         c.descend()
         inner = c.enclosed(_relation)
         c.depth -= 1
-        return aliased(c, sampled(c, inner))
+        return aliased(c, _sampled(c, inner))
     if c.key == "VALUES" and starts_operand(c.peek()):
         return inline_table(c)
     if c.key == "STREAM" and c.peek() == "(":
@@ -159,7 +159,7 @@ def _primary(c: Cursor) -> Relation:
         return aliased(c, r.TableFunction(".".join(name).lower(), arguments))
     time = as_of(c)
     table = r.Table(name, table_options(c), time)
-    return aliased(c, sampled(c, table))
+    return aliased(c, _sampled(c, table))
 
 
 def _table_argument(c: Cursor) -> Expression:
@@ -169,7 +169,7 @@ def _table_argument(c: Cursor) -> Expression:
     return calls.argument(c)
 
 
-def sampled(c: Cursor, child: Relation) -> Relation:
+def _sampled(c: Cursor, child: Relation) -> Relation:
     start = c.index
     if not c.accept("TABLESAMPLE", "("):
         return child
@@ -201,7 +201,7 @@ def plain_number(c: Cursor) -> float:
     return float(c.take())
 
 
-def reshaped(c: Cursor, child: Relation) -> Relation | None:
+def _reshaped(c: Cursor, child: Relation) -> Relation | None:
     """Applies the PIVOT or UNPIVOT that comes next, if one does."""
     if c.accept("PIVOT"):
         return _pivot(c, child)
