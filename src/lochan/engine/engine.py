@@ -14,6 +14,7 @@ import pyarrow as pa
 from lochan.core.arrow_types import to_arrow_schema
 from lochan.engine.arrow import conform_batch, internal_values
 from lochan.engine.failures import translate
+from lochan.engine.parquet_pages import without_short_pages
 from lochan.engine.parquet_write import ParquetLayout, WrittenFile, copy_statement, written_file
 from lochan.engine.queries import QueryWriter, stored_names
 from lochan.plan import dialect, typed
@@ -99,7 +100,8 @@ class Engine:
         """
         writer = QueryWriter()
         statement = copy_statement(writer.query(plan), plan.output, directory, layout)
-        return [written_file(report, layout) for report in self._execute(writer, statement)]
+        files = [written_file(report, layout) for report in self._execute(writer, statement)]
+        return [without_short_pages(file, layout) for file in files]
 
     def _execute(self, writer: QueryWriter, statement: str) -> list[tuple[Any, ...]]:
         with self._cursor(writer) as cursor:

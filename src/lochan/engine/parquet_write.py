@@ -13,7 +13,7 @@ from lochan.engine.renaming import renamed
 from lochan.plan import dialect
 from lochan.plan.typed import Column
 
-_CODECS = {"none": "uncompressed", "lz4raw": "lz4_raw"} | {
+CODECS = {"none": "uncompressed", "lz4raw": "lz4_raw"} | {
     name: name for name in ("uncompressed", "snappy", "gzip", "zstd", "brotli", "lz4_raw")
 }
 _UNSTORABLE = (t.NullType, t.CalendarIntervalType)
@@ -54,7 +54,7 @@ def copy_statement(
     query: str, columns: Sequence[Column], directory: str, layout: ParquetLayout
 ) -> str:
     schema = layout.schema
-    if layout.compression.lower() not in _CODECS:
+    if layout.compression.lower() not in CODECS:
         raise Unsupported(f"the Parquet codec {layout.compression}")
     for nested in t.nested_types(schema):
         if isinstance(nested, _UNSTORABLE) or nested == t.StructType():
@@ -71,7 +71,7 @@ def copy_statement(
     items += [f"s{len(schema.fields) + index} AS {key}" for index, key in enumerate(keys)]
     options = [
         "FORMAT parquet, RETURN_STATS",
-        f"COMPRESSION {_CODECS[layout.compression.lower()]}",
+        f"COMPRESSION {CODECS[layout.compression.lower()]}",
         f"PRESERVE_ORDER {layout.ordered and not keys and not layout.max_file_bytes}",
     ]
     target = directory

@@ -15,9 +15,9 @@ from lochan.plan import build, dialect
 from lochan.plan import operators as op
 from lochan.plan.typed import FALSE, Expression, column_for, literal
 from lochan.storage.base import Storage
+from lochan.tables.arrays import strings
 from lochan.tables.delta import actions, file_actions, paths, segment
 from lochan.tables.delta.actions import Action, LogFile
-from lochan.tables.delta.arrays import strings
 from lochan.tables.delta.file_actions import ADD, REMOVE, STRING_MAP, FileActions, member, struct
 
 _STRINGS = t.ArrayType(t.STRING)

@@ -13,9 +13,9 @@ from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, new_column
 from lochan.storage.base import Storage
+from lochan.tables.arrays import byte_strings
 from lochan.tables.delta import paths
 from lochan.tables.delta.actions import DeletionVector
-from lochan.tables.delta.arrays import byte_strings
 
 if TYPE_CHECKING:
     from pyroaring import BitMap64

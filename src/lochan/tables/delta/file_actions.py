@@ -12,8 +12,8 @@ from lochan.engine.engine import Engine
 from lochan.plan import build, dialect
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, literal, new_column
+from lochan.tables.arrays import byte_strings
 from lochan.tables.delta import paths
-from lochan.tables.delta.arrays import byte_strings
 
 _LINES_PER_BATCH = 8192  # DuckDB gives each batch to one thread
 

@@ -12,8 +12,8 @@ from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, column_for, literal, new_column
 from lochan.tables import pruning
+from lochan.tables.arrays import strings
 from lochan.tables.delta import deletion_vectors, file_actions, partition_values, statistics
-from lochan.tables.delta.arrays import strings
 from lochan.tables.delta.schemas import TableSchema
 from lochan.tables.table import Condition
 

@@ -15,10 +15,10 @@ from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, column_for, substitute
 from lochan.tables import pruning
+from lochan.tables.arrays import longs
 from lochan.tables.changes import RowChanges, apply_changes
 from lochan.tables.delta import actions, conflicts, features, file_actions, schemas
 from lochan.tables.delta.actions import DeletionVector, Metadata, Protocol, RemoveFile
-from lochan.tables.delta.arrays import longs
 from lochan.tables.delta.commit import Committer
 from lochan.tables.delta.commit_info import commit_info
 from lochan.tables.delta.data_writer import DataWriter

@@ -1,0 +1,64 @@
+"""Writes again, with pyarrow, the files whose pages Spark 3.5.10 would reject.
+
+DuckDB pads every bit-packed run to 256 values, and that Spark fails on a run that is longer than
+its page. Such pages are in small row groups, and at the end of very large column chunks.
+"""
+
+import os
+from typing import Any
+
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.engine.parquet_write import CODECS, ParquetLayout, WrittenFile
+
+_RUN_VALUES = 256
+_PAGE_BYTES = 100 * 2**20  # DuckDB starts another page after this many
+_PYARROW_CODECS = {"uncompressed": "none", "lz4_raw": "lz4"}
+
+
+def without_short_pages(file: WrittenFile, layout: ParquetLayout) -> WrittenFile:
+    types = list(t.nested_types(layout.schema))
+    repeated = any(isinstance(nested, t.ArrayType | t.MapType) for nested in types)
+    # One value is never bit-packed, and no Spark that has the fault reads a variant.
+    if file.rows <= (0 if repeated else 1) or t.VARIANT in types:
+        return file
+
+    import pyarrow.parquet as pq
+
+    with open(file.path, "rb") as original, pq.ParquetFile(original) as source:
+        groups = [source.metadata.row_group(index) for index in range(source.num_row_groups)]
+        if not any(map(_may_have_short_page, groups)):
+            return file
+        # Spark skips row groups by bounds, so a column with a NaN, which they leave out, has none.
+        has_nan = any(column.has_nan for column in file.statistics.values())
+        leaves = [source.schema.column(index) for index in range(len(source.schema))]
+        exact = [leaf.path for leaf in leaves if leaf.physical_type not in ("FLOAT", "DOUBLE")]
+        codec = CODECS[layout.compression.lower()]
+        os.unlink(file.path)  # the open file stays readable
+        with (
+            open(file.path, "xb") as target,
+            pq.ParquetWriter(
+                target,
+                source.schema_arrow,
+                compression=_PYARROW_CODECS.get(codec, codec),
+                write_statistics=exact if has_nan else True,
+                store_decimal_as_integer=True,
+                store_schema=False,
+            ) as writer,
+        ):
+            for index in range(len(groups)):
+                writer.write_table(source.read_row_group(index))
+            writer.add_key_value_metadata(dict(layout.footer))
+    return replace(file, size=os.path.getsize(file.path))
+
+
+def _may_have_short_page(group: Any) -> bool:
+    # Without NULLs or nesting, a column too large for a dictionary has nothing to bit-pack.
+    return group.num_rows < _RUN_VALUES or any(
+        chunk.total_uncompressed_size > _PAGE_BYTES
+        and (
+            chunk.num_values > group.num_rows or not chunk.statistics or chunk.statistics.null_count
+        )
+        for chunk in map(group.column, range(group.num_columns))
+    )
