@@ -1,5 +1,7 @@
 """Row changes: what UPDATE, DELETE, MERGE and upsert all come down to."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from lochan.plan import build
@@ -30,6 +32,12 @@ class RowChanges(Struct, frozen=True):
         return op.union_all(ids) if ids else None
 
 
+def same_row(ids: Sequence[Column], other: op.Operator) -> Expression:
+    """Whether this row id is the one with which `other` begins."""
+    pairs = zip(ids, other.output, strict=False)
+    return build.all_of(build.compare("=", ours, theirs) for ours, theirs in pairs)
+
+
 def apply_changes(stored: op.Operator, id_width: int, changes: RowChanges) -> op.Operator:
     """The stored rows without those deleted, and with those updated. Inserts are left out.
 
@@ -38,17 +46,13 @@ def apply_changes(stored: op.Operator, id_width: int, changes: RowChanges) -> op
     """
     ids, columns = stored.output[:id_width], stored.output[id_width:]
 
-    def same_row(other: op.Operator) -> Expression:
-        pairs = zip(ids, other.output, strict=False)
-        return build.all_of(build.compare("=", ours, theirs) for ours, theirs in pairs)
-
     rows = stored
     if changes.deletes is not None:
-        rows = op.join(rows, changes.deletes, "anti", same_row(changes.deletes))
+        rows = op.join(rows, changes.deletes, "anti", same_row(ids, changes.deletes))
     if changes.updates is None:
         return op.project(rows, [*stored.output, ("updated", FALSE)])
 
-    rows = op.join(rows, changes.updates, "left", same_row(changes.updates))
+    rows = op.join(rows, changes.updates, "left", same_row(ids, changes.updates))
     updated = build.is_not_null(changes.updates.output[0])
     new_values = dict(zip(changes.updated, changes.updates.output[id_width:], strict=True))
 

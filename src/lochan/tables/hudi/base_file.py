@@ -1,0 +1,119 @@
+"""Writes one base file.
+
+Arrow encodes it, not the engine. Hudi's merges read Parquet as Avro: they fail on, or silently
+change, a decimal that is not in the fewest fixed bytes, and a required field that is optional.
+"""
+
+import uuid
+from functools import lru_cache
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lochan.core import types as t
+from lochan.core.arrow_types import to_arrow
+from lochan.tables.arrays import strings
+from lochan.tables.hudi.schema import COMMIT_SEQNO, META_COLUMNS, RECORD_KEY
+from lochan.tables.hudi.write_config import WriteConfig
+
+_CONSTANT = pa.dictionary(pa.int32(), pa.large_string())
+
+
+class BaseFile:
+    """Rows come with their commit time, sequence number and record key, then the data columns."""
+
+    def __init__(
+        self,
+        directory: str,
+        partition: str,
+        file_id: str | None,
+        time: str,
+        schema: t.StructType,
+        config: WriteConfig,
+        has_meta_fields: bool,
+    ) -> None:
+        self.partition = partition
+        self.file_id = file_id or f"{uuid.uuid4()}-0"
+        self.name = f"{self.file_id}_0-0-0_{time}.parquet"
+        # File ids may repeat in other partitions.
+        self.staged = f"{directory}/{uuid.uuid4()}"
+        self.rows = self.inserts = self.size = 0
+        self._limit = config.max_file_bytes
+        self._has_meta_fields = has_meta_fields
+        self._schema = _file_schema(schema)
+        self._sink = pa.OSFile(self.staged, "wb")
+        self._writer = pq.ParquetWriter(
+            self._sink,
+            self._schema,
+            compression=config.compression,
+            store_schema=False,
+            use_dictionary=[n for n in self._schema.names if n not in (COMMIT_SEQNO, RECORD_KEY)],
+        )
+
+    def room(self, batch: pa.RecordBatch) -> int:
+        """About how many of these rows still fit. A file that is nearly full takes none."""
+        if not self.rows:
+            return max(1, int(self._limit * batch.num_rows // max(batch.nbytes, 1)))
+        left = self._limit - self.size
+        return left * self.rows // self.size if left > self._limit // 20 else 0
+
+    def write(self, batch: pa.RecordBatch) -> None:
+        count = batch.num_rows
+        path = (
+            _repeated(self.partition, count)
+            if self._has_meta_fields
+            else pa.nulls(count, _CONSTANT)
+        )
+        arrays = [*batch.columns[:3], path, _repeated(self.name, count), *batch.columns[3:]]
+        stored = [_as_stored(a, f.type) for a, f in zip(arrays, self._schema, strict=True)]
+        self._writer.write_batch(pa.RecordBatch.from_arrays(stored, schema=self._schema))
+        self.rows += count
+        self.size = self._sink.tell()
+
+    def close(self) -> None:
+        if not self._sink.closed:
+            with self._sink:
+                self._writer.close()
+                self.size = self._sink.tell()
+
+
+@lru_cache(maxsize=64)
+def _file_schema(schema: t.StructType) -> pa.Schema:
+    meta = zip(META_COLUMNS, [pa.string()] * 3 + [_CONSTANT] * 2, strict=True)
+    return pa.schema([*(pa.field(*pair) for pair in meta), *_stored_type(schema)])
+
+
+def _stored_type(data_type: t.DataType) -> pa.DataType:
+    match data_type:
+        case t.ArrayType(element, contains_null):
+            return pa.list_(pa.field("element", _stored_type(element), contains_null))
+        case t.MapType(key, value, contains_null):
+            return pa.map_(to_arrow(key), pa.field("value", _stored_type(value), contains_null))
+        case t.StructType(fields):
+            return pa.struct([pa.field(f.name, _stored_type(f.type), f.nullable) for f in fields])
+    return to_arrow(data_type)
+
+
+def _as_stored(array: pa.Array, target: pa.DataType, required: bool = False) -> pa.Array:
+    """A required field of a NULL struct comes as NULL, which Arrow's writer would refuse."""
+    drops_nulls = required and array.null_count > 0
+    if array.type == target and not drops_nulls:
+        return array
+    if not pa.types.is_nested(target):
+        buffers = [None, *array.buffers()[1:]]
+        return pa.Array.from_buffers(target, len(array), buffers, 0, array.offset)
+    mask = array.is_null() if array.null_count and not required else None
+    if pa.types.is_struct(target):
+        fields = [_as_stored(array.field(i), f.type, not f.nullable) for i, f in enumerate(target)]
+        return pa.StructArray.from_arrays(fields, fields=list(target), mask=mask)
+    array = pa.concat_arrays([array])  # a slice's offsets cannot go with a mask
+    if pa.types.is_map(target):
+        items = _as_stored(array.items, target.item_type)
+        return pa.MapArray.from_arrays(array.offsets, array.keys, items, target, mask=mask)
+    values = _as_stored(array.values, target.value_type)
+    return pa.ListArray.from_arrays(array.offsets, values, target, mask=mask)
+
+
+def _repeated(text: str, count: int) -> pa.Array:
+    zeros = pa.Array.from_buffers(pa.int32(), count, [None, pa.py_buffer(bytes(4 * count))])
+    return pa.DictionaryArray.from_arrays(zeros, strings([text]), safe=False)

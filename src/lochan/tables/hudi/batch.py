@@ -1,0 +1,126 @@
+"""The rows that a write brings: computed once, checked, and cut down to one for each key."""
+
+from contextlib import ExitStack
+
+from msgspec import Struct
+
+from lochan.core import types as t
+from lochan.core.errors import ExecutionError, quoted
+from lochan.engine.engine import Engine
+from lochan.plan import build, typed
+from lochan.plan import operators as op
+from lochan.plan.typed import AggregateCall, Column, Expression
+from lochan.tables.hudi.key_generator import KeyGenerator, Row
+
+_DELETE_MARKER = "_hoodie_is_deleted"
+
+
+class Span(Struct, frozen=True):
+    """How many rows a partition gets, and the bounds of their ordinals."""
+
+    rows: int
+    first: int
+    last: int
+
+
+class Batch(Struct, frozen=True):
+    """`rows` has each row's ordinal, then its partition path, then the table's columns."""
+
+    rows: op.Operator
+    partitions: dict[str, Span]
+    has_null_keys: bool = False  # in some field of a composite key
+
+    @property
+    def ordinal(self) -> Column:
+        return self.rows.output[0]
+
+    @property
+    def path(self) -> Column:
+        return self.rows.output[1]
+
+    @property
+    def row(self) -> dict[str, Column]:
+        return {column.name: column for column in self.rows.output[2:]}
+
+    def only(self, engine: Engine, rows: op.Operator) -> "Batch":
+        """Some of its rows."""
+        spans = {path: Span(*span) for path, *span in engine.rows(_by_partition(rows, []))}
+        return Batch(rows, spans, self.has_null_keys)
+
+
+def hold_batch(
+    engine: Engine, held: ExitStack, rows: op.Operator, keys: KeyGenerator, combines: bool
+) -> Batch:
+    rows = op.relabel(rows, [typed.column_for(field) for field in keys.schema.fields])
+    row = {column.name: column for column in rows.output}
+    numbered = _with_row_number(rows)
+    path = ("path", keys.partition_path(row))
+    stored = held.enter_context(
+        engine.materialize(op.project(numbered, [numbered.output[-1], path, *rows.output]))
+    )
+
+    key = keys.key_values(row)
+    ordering = keys.ordering_values(row) if combines else []
+    tests = [
+        keys.lacks_key(row) if key else typed.FALSE,
+        build.any_of(map(build.is_null, ordering)),
+        build.any_of(map(build.is_null, key)),
+    ]
+    counts = [build.count_rows(test) for test in tests]
+    if combines:  # hashes are quicker to count than keys, and a collision only costs time
+        hashed = build.native(t.LONG, "(hash($0) >> 1)::BIGINT", as_struct(key))
+        counts.append(AggregateCall(t.LONG, False, "count", (hashed,), distinct=True))
+    found = engine.rows(_by_partition(stored, counts))
+    no_key, no_ordering, null_keys, *distinct = (
+        sum(counted[4 + index] for counted in found) for index in range(len(counts))
+    )
+    if no_key:
+        names = ", ".join(map(quoted, keys.config.record_key_fields))
+        message = f"The record key ({names}) is NULL or empty in {no_key} of the rows."
+        raise ExecutionError("HUDI_NULL_RECORD_KEY", message)
+    if no_ordering:
+        raise null_ordering_error(keys)
+
+    batch = Batch(stored, {path: Span(*span[:3]) for path, *span in found}, null_keys > 0)
+    if distinct and distinct[0] < sum(span.rows for span in batch.partitions.values()):
+        # Of rows that tie, the last one wins.
+        best = AggregateCall(
+            t.LONG, False, "arg_max", (batch.ordinal, as_struct([*ordering, batch.ordinal]))
+        )
+        groups = op.aggregate(stored, [("key", k) for k in (batch.path, *key)], [("best", best)])
+        winners = held.enter_context(engine.materialize(op.project(groups, groups.output[-1:])))
+        is_winner = build.compare("=", batch.ordinal, winners.output[0])
+        batch = batch.only(engine, op.join(stored, winners, "semi", is_winner))
+    return batch
+
+
+def is_deleted(row: Row) -> Expression:
+    """Hudi takes a row that is marked in this column for a delete of its key."""
+    marker = row.get(_DELETE_MARKER)
+    return build.is_true(marker) if marker and marker.type == t.BOOLEAN else typed.FALSE
+
+
+def as_struct(values: list[Expression]) -> Expression:
+    """Orders as its fields do, from the first on."""
+    if len(values) == 1:
+        return values[0]
+    struct = t.StructType(tuple(t.StructField(f"f{i}", v.type) for i, v in enumerate(values)))
+    return build.native(struct, f"row({', '.join(f'${i}' for i in range(len(values)))})", *values)
+
+
+def null_ordering_error(keys: KeyGenerator) -> ExecutionError:
+    names = ", ".join(map(quoted, keys.write.ordering_fields))
+    message = f"A row has NULL in the ordering field ({names}), which decides which row wins."
+    return ExecutionError("HUDI_NULL_ORDERING_VALUE", message)
+
+
+def _with_row_number(rows: op.Operator) -> op.Operator:
+    number = typed.WindowCall(t.LONG, False, AggregateCall(t.LONG, False, "row_number"))
+    return op.Window((*rows.output, typed.new_column("ordinal", t.LONG, False)), rows, (number,))
+
+
+def _by_partition(rows: op.Operator, more: list[AggregateCall]) -> op.Operator:
+    ordinal, path = rows.output[:2]
+    bounds = [AggregateCall(t.LONG, False, function, (ordinal,)) for function in ("min", "max")]
+    calls = [build.count_rows(), *bounds, *more]
+    return op.aggregate(rows, [("path", path)], [("value", call) for call in calls])

@@ -1,0 +1,109 @@
+"""What an instant's file holds: JSON for the commits of layout 1, and otherwise one Avro record."""
+
+import io
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from lochan.core.errors import ExecutionError
+from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant, Timeline
+
+_NAMESPACE = "org.apache.hudi.avro.model"
+
+
+class WriteStat(Struct, frozen=True, rename="camel"):
+    """One file that a commit wrote. `path` is relative to the table."""
+
+    file_id: str | None = None
+    path: str | None = None
+    partition_path: str | None = None
+    prev_commit: str | None = "null"
+    num_writes: int | None = 0
+    num_inserts: int | None = 0
+    num_update_writes: int | None = 0
+    num_deletes: int | None = 0
+    total_write_bytes: int | None = 0
+    file_size_in_bytes: int | None = 0
+    total_write_errors: int | None = 0
+    total_log_records: int | None = 0
+    total_log_blocks: int | None = 0
+    total_corrupt_log_block: int | None = 0
+    total_rollback_blocks: int | None = 0
+    total_log_files_compacted: int | None = 0
+    total_log_size_compacted: int | None = 0
+    total_updated_records_compacted: int | None = 0
+
+
+class CommitMetadata(Struct, frozen=True, rename="camel"):
+    partition_to_write_stats: dict[str, list[WriteStat]] | None = None
+    extra_metadata: dict[str, str | None] | None = None
+    operation_type: str | None = None
+    compacted: bool | None = False
+    partition_to_replace_file_ids: dict[str, list[str]] | None = None
+
+
+def read_record(timeline: Timeline, instant: Instant) -> Any:
+    """None for an empty file, which is all that a pending instant needs."""
+    path = timeline.path(instant)
+    data = timeline.storage.read(path)
+    if not data and instant.state != "completed":
+        return None
+    try:
+        if not data.startswith(b"Obj\x01"):
+            return msgspec.json.decode(data)
+        import fastavro
+
+        return next(fastavro.reader(io.BytesIO(data)))
+    except (ValueError, EOFError, IndexError, StopIteration, msgspec.DecodeError) as error:
+        raise ExecutionError("HUDI_INVALID_TABLE", f"{path} is damaged: {error}") from None
+
+
+def read_commit(timeline: Timeline, instant: Instant) -> CommitMetadata:
+    return msgspec.convert(read_record(timeline, instant), CommitMetadata)
+
+
+def serialize_commit(metadata: CommitMetadata, action: str, layout_version: int) -> bytes:
+    record = msgspec.to_builtins(metadata)
+    if action != REPLACE_COMMIT:
+        del record["partitionToReplaceFileIds"]
+    if layout_version == 1:
+        return msgspec.json.format(msgspec.json.encode(record))
+    stat_fields = {
+        field.encode_name: "long" if field.default == 0 else "string"
+        for field in msgspec.structs.fields(WriteStat)
+    }
+    types = {
+        "partitionToWriteStats": _map_of_lists(_record("HoodieWriteStat", stat_fields)),
+        "extraMetadata": {"type": "map", "values": "string"},
+        "operationType": "string",
+        "compacted": "boolean",
+        "partitionToReplaceFileIds": _map_of_lists("string"),
+    }
+    name = "HoodieReplaceCommitMetadata" if action == REPLACE_COMMIT else "HoodieCommitMetadata"
+    return _container(_record(name, {key: types[key] for key in record}), record)
+
+
+def serialize_request(action: str) -> bytes:
+    """An overwrite's request says that it is no clustering plan."""
+    if action != REPLACE_COMMIT:
+        return b""
+    return _container(_record("HoodieRequestedReplaceMetadata", {"operationType": "string"}), {})
+
+
+def _record(name: str, types: dict[str, Any]) -> dict[str, Any]:
+    """Hudi's readers give the fields that are left out their defaults."""
+    fields = [{"name": k, "type": ["null", kind], "default": None} for k, kind in types.items()]
+    return {"type": "record", "name": name, "namespace": _NAMESPACE, "fields": fields}
+
+
+def _map_of_lists(items: Any) -> dict[str, Any]:
+    return {"type": "map", "values": {"type": "array", "items": items}}
+
+
+def _container(schema: dict[str, Any], record: dict[str, Any]) -> bytes:
+    import fastavro
+
+    buffer = io.BytesIO()
+    fastavro.writer(buffer, schema, [record])
+    return buffer.getvalue()

@@ -1,0 +1,179 @@
+"""Applies changes by writing a new base file for each file group that they touch."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from typing import Any
+
+import pyarrow as pa
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.core.errors import ExecutionError
+from lochan.plan import build, typed
+from lochan.plan import operators as op
+from lochan.plan.typed import Column, Expression, literal
+from lochan.tables.changes import RowChanges, apply_changes
+from lochan.tables.hudi.base_file import BaseFile
+from lochan.tables.hudi.batch import Batch
+from lochan.tables.hudi.buckets import Bucket
+from lochan.tables.hudi.key_generator import KeyGenerator, concat
+from lochan.tables.hudi.reader import Reader
+from lochan.tables.hudi.schema import META_FIELDS
+
+
+class CopyOnWrite(Struct, frozen=True):
+    reader: Reader
+    keys: KeyGenerator
+    changes: RowChanges
+    inserts: Batch | None
+    time: str
+    directory: str
+    stopped: threading.Event = field(default_factory=threading.Event)
+
+    def write(self, large: list[Bucket], small: list[Bucket]) -> list[BaseFile]:
+        apart = {bucket.partition for bucket in large if bucket.inserts}
+        jobs = [[bucket] for bucket in large] + ([small] if small else [])
+        if len(jobs) == 1:
+            return self._write(jobs[0], apart)
+        # One thread encodes each file, so several files are written at once.
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            try:
+                done = pool.map(lambda job: self._write(job, apart), jobs)
+                return [file for files in done for file in files]
+            finally:
+                self.stopped.set()
+
+    def _write(self, buckets: list[Bucket], apart: set[str]) -> list[BaseFile]:
+        files: list[BaseFile] = []
+        slices = self.reader.view.slices
+
+        def start(partition: str, file_id: str | None) -> BaseFile:
+            if files:
+                files[-1].close()
+            schema, meta = self.keys.schema, self.keys.config.has_meta_fields
+            files.append(
+                BaseFile(
+                    self.directory, partition, file_id, self.time, schema, self.keys.write, meta
+                )
+            )
+            stack.callback(files[-1].close)
+            return files[-1]
+
+        with ExitStack() as stack:
+            numbers = [bucket.slice for bucket in buckets if bucket.slice is not None]
+            filled = [bucket for bucket in buckets if bucket.inserts]
+            stored = self._runs(stack, numbers, lambda: self._stored(numbers))
+            inserts = self._runs(
+                stack, [b.partition for b in filled], lambda: self._inserts(filled, apart)
+            )
+            for bucket in buckets:
+                file = None
+                if bucket.slice is not None:  # with no rows left too, or the old ones would show
+                    file = start(bucket.partition, slices[bucket.slice].file_id)
+                    for batch in stored(bucket.slice):
+                        file.write(batch)
+                for batch in inserts(bucket.partition) if bucket.inserts else ():
+                    while batch.num_rows:
+                        if file is None or not file.room(batch):
+                            file = start(bucket.partition, None)
+                        part = batch.slice(0, file.room(batch))
+                        file.write(part)
+                        file.inserts += part.num_rows
+                        batch = batch.slice(part.num_rows)
+        return files
+
+    def _runs(
+        self, stack: ExitStack, owners: list[Any], make: Callable[[], op.Operator]
+    ) -> Callable[[Any], Iterator[pa.RecordBatch]]:
+        """Gives each owner's rows, when asked in turn. A plan has the owner, then an ordinal."""
+
+        def split() -> Iterator[tuple[Any, pa.RecordBatch]]:
+            plan = make()
+            if len(owners) == 1:
+                plan = op.project(plan, plan.output[2:])
+            else:
+                plan = op.Sort(plan.output, plan, tuple(map(typed.SortKey, plan.output[:2])))
+            stream: Any = self.reader.table.engine.stream(plan)
+            for batch in stack.enter_context(closing(stream)):
+                if self.stopped.is_set():
+                    raise ExecutionError("OPERATION_CANCELED", "Another file's write failed.")
+                if len(owners) == 1:
+                    yield owners[0], batch
+                    continue
+                rows = batch.select(range(2, batch.num_columns))
+                for run in batch.column(0).value_counts().to_pylist():
+                    yield run["values"], rows.slice(0, run["counts"])
+                    rows = rows.slice(run["counts"])
+
+        runs = split()
+        ahead: list[tuple[Any, pa.RecordBatch]] = []
+
+        def take(owner: Any) -> Iterator[pa.RecordBatch]:
+            while run := (ahead.pop() if ahead else next(runs, None)):
+                if run[0] != owner:
+                    ahead.append(run)
+                    return
+                yield run[1]
+
+        return take
+
+    def _stored(self, numbers: list[int]) -> op.Operator:
+        fields = (*self.reader.row_id, *META_FIELDS[:3], *self.keys.schema.fields)
+        stored = self.reader.read(numbers, [typed.column_for(one) for one in fields])
+
+        def narrowed(plan: op.Operator | None) -> op.Operator | None:
+            if plan is None:
+                return None
+            return op.where(plan, _between(plan.output[0], numbers[0], numbers[-1]))
+
+        changes = self.changes
+        changes = replace(
+            changes, deletes=narrowed(changes.deletes), updates=narrowed(changes.updates)
+        )
+        rows = apply_changes(stored, 2, changes)
+        number, position, time, seqno, key, *data, updated = rows.output
+        # Task 0 is that of the inserts.
+        task = build.native(t.LONG, "$0 + 1", number)
+        meta = [
+            build.case([(updated, literal(self.time, t.STRING))], time),
+            build.case([(updated, self._seqno(task, position))], seqno),
+            key,
+        ]
+        return op.project(rows, [number, position, *self._meta(meta), *data])
+
+    def _inserts(self, buckets: list[Bucket], apart: set[str]) -> op.Operator:
+        batch, span = self.inserts, buckets[0].inserts
+        assert batch is not None and span is not None
+        if len(buckets) == 1:
+            wanted = [_is(batch.path, buckets[0].partition)]
+            wanted.append(_between(batch.ordinal, span.first, span.last))
+        else:
+            wanted = [build.negate(_is(batch.path, partition)) for partition in apart]
+        seqno = self._seqno(literal(0, t.LONG), batch.ordinal)
+        key = seqno
+        if self.keys.config.record_key_fields:
+            key = self.keys.record_key(batch.row, self.keys.write.bare_keys)
+        meta = self._meta([literal(self.time, t.STRING), seqno, key])
+        rows = op.where(batch.rows, build.all_of(wanted))
+        return op.project(rows, [batch.path, batch.ordinal, *meta, *batch.row.values()])
+
+    def _seqno(self, task: Expression, row: Expression) -> Expression:
+        return concat(literal(f"{self.time}_", t.STRING), task, literal("_", t.STRING), row)
+
+    def _meta(self, values: list[Expression]) -> list[tuple[str, Expression]]:
+        if not self.keys.config.has_meta_fields:
+            values = [literal(None, t.STRING)] * len(values)
+        return [("meta", value) for value in values]
+
+
+def _is(path: Column, partition: str) -> Expression:
+    return build.compare("=", path, literal(partition, t.STRING))
+
+
+def _between(column: Column, first: int, last: int) -> Expression:
+    bounds = ((">=", first), ("<=", last))
+    return build.all_of(build.compare(sign, column, literal(n, t.LONG)) for sign, n in bounds)

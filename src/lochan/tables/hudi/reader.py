@@ -1,0 +1,143 @@
+"""Reads a Hudi table at one instant."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pyarrow as pa
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported, quoted
+from lochan.plan import build, typed
+from lochan.plan import operators as op
+from lochan.plan.typed import Column, Expression
+from lochan.tables.arrays import longs, strings
+from lochan.tables.hudi import refusals
+from lochan.tables.hudi.file_system_view import FileSystemView
+from lochan.tables.hudi.partition_paths import partition_values
+from lochan.tables.hudi.schema import META_COLUMNS, META_FIELDS, from_avro
+from lochan.tables.hudi.table_config import CREATE_SCHEMA, TableConfig
+from lochan.tables.partitions import DEFAULT_PARTITION
+from lochan.tables.pruning import prune
+from lochan.tables.table import Operation, Snapshot, Table
+
+SLICE = t.StructField("\0slice", t.LONG, nullable=False)
+POSITION = t.StructField("\0position", t.LONG, nullable=False)
+PARTITION = t.StructField("\0partition", t.STRING, nullable=False)
+
+
+class Reader(Snapshot):
+    """The reading half of a snapshot, which transactions use too."""
+
+    row_id = (SLICE, POSITION)
+
+    def __init__(self, table: Table, config: TableConfig, view: FileSystemView) -> None:
+        refusals.check_view(view)
+        self.table = table
+        self.config = config
+        self.view = view
+        self.properties = config.values
+        avro_schema = view.extra_metadata.get("schema") or config.values.get(CREATE_SCHEMA)
+        if not avro_schema:
+            raise Unsupported(f"the Hudi table at {table.location}, which has no schema yet")
+        self.avro_schema = avro_schema
+        self._stored = from_avro(avro_schema)
+        self.partition_columns = tuple(
+            n for n in config.partition_fields if n in self._stored.names
+        )
+        self.ordering_columns = tuple(n for n in config.ordering_fields if n in self._stored.names)
+        meta = META_FIELDS if config.has_meta_fields else ()
+        self.schema = t.StructType((*meta, *map(self._as_spark_shows, self._stored.fields)))
+
+    @property
+    def data_schema(self) -> t.StructType:
+        return self._stored
+
+    @property
+    def hidden_fields(self) -> tuple[t.StructField, ...]:
+        return (*self.row_id, PARTITION)
+
+    def scan(self, columns: Sequence[Column], predicates: Sequence[Expression]) -> op.Operator:
+        paths = self.matching(list(self.view.partitions), columns, predicates)
+        # As in Spark, an empty string that went to the default partition comes back as NULL.
+        blank = {
+            column.id: typed.new_column(column.name, column.type)
+            for column in columns
+            if column.name in self.partition_columns
+            and column.type == t.STRING
+            and any(DEFAULT_PARTITION in path for path in paths)
+        }
+        rows = self.read(self.slices_in(paths), [blank.get(c.id, c) for c in columns])
+        if not blank:
+            return rows
+        template = f"if($0 IN ('', '{DEFAULT_PARTITION}'), NULL, $0)"
+        values = (
+            build.native(t.STRING, template, blank[c.id]) if c.id in blank else c for c in columns
+        )
+        return op.Project(tuple(columns), rows, tuple(values))
+
+    def matching(
+        self, paths: list[str], columns: Sequence[Column], predicates: Sequence[Expression]
+    ) -> list[str]:
+        """The partitions that may hold a row which passes every predicate."""
+        tested = typed.column_ids(build.all_of(predicates))
+        known = {}
+        for column in columns:
+            if paths and column.id in tested and column.name in self.partition_columns:
+                values = partition_values(self.config, paths, column.field)
+                if values is not None:
+                    known[column.name] = values
+        if not known:
+            return paths
+        table = pa.Table.from_arrays([*known.values(), strings(paths)], [*known, PARTITION.name])
+        kept = prune(self.table.engine, table, columns, predicates, {name: name for name in known})
+        return list(kept[PARTITION.name].to_pylist())
+
+    def slices_in(self, paths: Iterable[str]) -> list[int]:
+        return [number for path in paths for number in self.view.partitions.get(path, ())]
+
+    def read(self, numbers: Sequence[int], columns: Sequence[Column]) -> op.Operator:
+        """The rows of these slices, just as they are stored."""
+        slices = [self.view.slices[number] for number in numbers]
+        paths = self.table.storage.local_paths([f"{self.table.location}/{s.path}" for s in slices])
+        files = {"path": strings(paths)}
+        fields = {field.name: field for field in (*META_FIELDS, *self._stored.fields)}
+        constants: dict[int, Expression] = {}
+        per_file = []
+        for column in columns:
+            if column.name in (SLICE.name, PARTITION.name):
+                is_slice = column.name == SLICE.name
+                values: Sequence[Any] = numbers if is_slice else [s.partition for s in slices]
+                if len(set(values)) == 1:  # a constant is quicker than a join to the files
+                    constants[column.id] = typed.literal(values[0], column.type)
+                else:
+                    files[column.name[1:]] = longs(values) if is_slice else strings(values)
+                    per_file.append((column, column.name[1:]))
+        scan = op.ParquetScan(
+            tuple(column for column in columns if column.id not in constants),
+            pa.Table.from_arrays(list(files.values()), list(files)),
+            tuple((column, fields[column.name]) for column in columns if column.name in fields),
+            sum(one.rows for one in slices),
+            tuple(per_file),
+            next((column for column in columns if column.name == POSITION.name), None),
+        )
+        if not constants:
+            return scan
+        return op.Project(tuple(columns), scan, tuple(constants.get(c.id, c) for c in columns))
+
+    def check_assignment(self, operation: Operation, columns: Sequence[str]) -> None:
+        # MERGE may set these to the values that they have, which only its rows can show.
+        fixed = {"record key": self.config.record_key_fields, "partition": self.partition_columns}
+        roles = {"meta": META_COLUMNS} | (fixed if operation.kind == "update" else {})
+        for role, names in roles.items():
+            for name in set(names).intersection(columns):
+                message = f"Hudi does not allow assigning to the {role} field {quoted(name)}."
+                raise AnalysisError("HUDI_INVALID_ASSIGNMENT", message)
+
+    def _as_spark_shows(self, field: t.StructField) -> t.StructField:
+        """A number from which the key generator formats a date is shown as a string."""
+        formatted = (
+            self.config.key_generator == "TIMESTAMP" and field.name in self.partition_columns
+        )
+        is_number = isinstance(field.type, t.IntegralType)
+        return replace(field, type=t.STRING) if formatted and is_number else field

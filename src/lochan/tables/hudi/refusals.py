@@ -1,0 +1,125 @@
+"""What Hudi can do and Lochan cannot: each is refused by name, before anything is written."""
+
+import re
+from collections.abc import Mapping
+
+from lochan.core.errors import Unsupported
+from lochan.core.settings import Options
+from lochan.storage.base import Storage
+from lochan.tables.hudi import table_config as tc
+from lochan.tables.hudi.file_system_view import FileSystemView
+from lochan.tables.hudi.schema import foreign_types
+from lochan.tables.hudi.table_config import TableConfig
+
+VERSIONS = (6, 8, 9)
+KEY_GENERATORS = ("SIMPLE", "COMPLEX", "NON_PARTITION")
+OPERATIONS = ("upsert", "insert", "bulk_insert", "insert_overwrite", "insert_overwrite_table")
+
+# Options and table properties, with the values that Lochan implements.
+_FOR_READS = {
+    "hoodie.table.base.file.format": ("parquet",),
+    "hoodie.base.file.format": ("parquet",),
+    "hoodie.table.format": ("native",),
+    "hoodie.table.multiple.base.file.formats.enable": ("false",),
+    "hoodie.bootstrap.base.path": ("",),
+    "hoodie.datasource.write.drop.partition.columns": ("false",),
+    "hoodie.datasource.query.type": ("snapshot", "read_optimized"),
+    "hoodie.datasource.read.paths": (),
+    "hoodie.datasource.read.extract.partition.values.from.path": ("false",),
+    "hoodie.file.index.enable": ("true",),
+    "versionAsOf": (),
+}
+_FOR_WRITES = {
+    "hoodie.table.cdc.enabled": ("false",),
+    "hoodie.partition.metafile.use.base.format": ("false",),
+    "hoodie.index.type": ("simple",),
+    "hoodie.schema.on.read.enable": ("false",),
+    "hoodie.sql.insert.mode": ("upsert",),
+    "hoodie.sql.bulk.insert.enable": ("false",),
+    "hoodie.combine.before.upsert": ("true",),
+    "hoodie.merge.allow.duplicate.on.inserts": ("true",),
+    "hoodie.allow.operation.metadata.field": ("false",),
+    "hoodie.datasource.insert.dup.policy": ("none",),
+    "hoodie.datasource.write.insert.drop.duplicates": ("false",),
+    "hoodie.datasource.write.reconcile.schema": ("false",),
+    "hoodie.datasource.write.slash.separated.date.partitioning": ("false",),
+    "hoodie.datasource.hive_sync.enable": ("false",),
+    "hoodie.datasource.meta.sync.enable": ("false",),
+    "hoodie.metadata.record.index.enable": ("false",),
+    "hoodie.write.concurrency.mode": ("single_writer",),
+    "hoodie.record.merge.strategy.id": tuple(tc.MERGE_STRATEGIES.values()),
+    "mergeSchema": ("false",),
+}
+# These decide how fast Hudi works, or when it tidies up, and never what the rows are.
+_TUNING = re.compile(
+    r"hoodie\.(.*parallelism|(clean|cleaner|keep|archive|commits\.archival|compact|compaction"
+    r"|clustering|metadata|metrics|embed|filesystem|memory|parquet|logfile|copyonwrite|bloom"
+    r"|simple\.index|index\.bloom|bulkinsert|consistency|enable|spark\.sql\.optimized"
+    r"|write\.(markers|buffer|executor|status)|datasource\.(hive_sync|meta|meta_sync|read"
+    r"|compaction|clustering|write\.row\.writer))\..*"
+    r"|write\.(auto\.upgrade|complex\.keygen\.validation\.enable)|avro\.schema\.validate)"
+)
+
+
+def check_read_options(options: Options) -> None:
+    _check_values(options, _FOR_READS)
+
+
+def check_write_options(options: Options, implemented: frozenset[str]) -> None:
+    _check_values(options, _FOR_READS | _FOR_WRITES)
+    for key in options:
+        name = key.lower()
+        known = name in implemented or name in _FOR_READS or name in _FOR_WRITES
+        if name.startswith("hoodie.") and not known and not _TUNING.fullmatch(name):
+            raise Unsupported(f"the Hudi option {key}")
+
+
+def check_operation(operation: str) -> None:
+    if operation not in OPERATIONS:
+        raise Unsupported(f"the Hudi write operation '{operation}'")
+
+
+def check_readable(config: TableConfig) -> None:
+    if config.version not in VERSIONS:
+        raise Unsupported(f"Hudi table version {config.version}", "It has versions 6, 8 and 9.")
+    if config.table_type != tc.COPY_ON_WRITE:
+        raise Unsupported(f"Hudi tables of the type {config.table_type}")
+    _check_values(config.values, _FOR_READS)
+
+
+def check_view(view: FileSystemView) -> None:
+    if view.extra_metadata.get("latest_schema"):
+        raise Unsupported("Hudi tables that use schema on read")
+
+
+def check_writable(config: TableConfig, merge_mode: str, avro_schema: str) -> None:
+    if config.key_generator not in KEY_GENERATORS:
+        raise Unsupported(f"writing with the Hudi key generator {config.key_generator}")
+    if merge_mode not in tc.PAYLOADS:
+        raise Unsupported(f"the Hudi payload class or merge mode {merge_mode}")
+    _check_values(config.values, _FOR_WRITES)
+    for name in foreign_types(avro_schema):
+        raise Unsupported(f"writing to a Hudi table with the Avro type {name}")
+
+
+def check_index(storage: Storage, location: str, view: FileSystemView) -> None:
+    """The bucket index is a writer's option, so its file ids may be the only sign of it."""
+    numbered = view.latest and all(re.match(r"000\d{5}-", file_id) for _, file_id in view.latest)
+    if numbered or storage.stat(f"{location}/.hoodie/.bucket_index"):
+        raise Unsupported("writing to a Hudi table with a bucket index")
+
+
+def check_metadata_table(partitions: tuple[str, ...]) -> None:
+    """Spark rebuilds the other partitions by itself, once they have been dropped."""
+    for name in partitions:
+        if name not in ("files", "column_stats", "partition_stats", "bloom_filters"):
+            raise Unsupported(
+                f"writing to a Hudi table whose metadata table holds the index {name}",
+                "Drop that index with Spark first.",
+            )
+
+
+def _check_values(given: Options, implemented: Mapping[str, tuple[str, ...]]) -> None:
+    for key, values in implemented.items():
+        if key in given and given[key].strip().lower() not in values:
+            raise Unsupported(f"{key}={given[key]} on Hudi tables")

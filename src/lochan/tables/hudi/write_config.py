@@ -1,0 +1,260 @@
+"""A write's options: the table config that they ask for, and how they say to write."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, quoted, suggestion
+from lochan.core.settings import Options
+from lochan.tables.hudi import refusals
+from lochan.tables.hudi import table_config as tc
+from lochan.tables.hudi.schema import to_avro
+from lochan.tables.hudi.table_config import TableConfig
+from lochan.tables.table import Definition, Operation
+
+_WRITE = "hoodie.datasource.write."
+_OPERATION = f"{_WRITE}operation"
+_INSERT_OPERATION = "hoodie.spark.sql.insert.into.operation"
+_COMBINE_INSERTS = "hoodie.combine.before.insert"
+_TIMESTAMPS_AS_TEXT = f"{_WRITE}keygenerator.consistent.logical.timestamp.enabled"
+_BARE_KEYS = "hoodie.write.complex.keygen.new.encoding"
+_WRITE_VERSION = "hoodie.write.table.version"
+_TABLE_TYPES = {"COW": tc.COPY_ON_WRITE, "MOR": "MERGE_ON_READ"}
+
+
+class _Fact(Struct, frozen=True):
+    """Something that a table config holds, with the options that name it."""
+
+    keys: tuple[str, ...]
+    parse: Callable[[str], Any]
+    stored: Callable[[TableConfig], Any]
+
+    def given(self, options: Options, default: Any = None) -> Any:
+        return next((self.parse(options[key]) for key in self.keys if key in options), default)
+
+
+def _flag(key: str) -> _Fact:
+    return _Fact(
+        (key,),
+        lambda text: Options({key: text}).boolean(key),
+        lambda config: config.values.boolean(key) if key in config.values else None,
+    )
+
+
+_NAME = _Fact((tc.NAME, f"{_WRITE}table.name"), str.strip, lambda c: c.values[tc.NAME])
+_TYPE = _Fact(
+    ("type", f"{_WRITE}table.type", f"{_WRITE}storage.type", tc.TYPE),
+    lambda text: _TABLE_TYPES.get(text.upper(), text.upper()),
+    lambda config: config.table_type,
+)
+_KEYS = _Fact(
+    ("primaryKey", f"{_WRITE}recordkey.field", tc.RECORD_KEY_FIELDS),
+    tc.field_list,
+    lambda config: config.record_key_fields,
+)
+_PARTITIONS = _Fact(
+    (f"{_WRITE}partitionpath.field", tc.PARTITION_FIELDS),
+    tc.field_list,
+    lambda config: config.partition_fields,
+)
+_ORDERING = _Fact(
+    (
+        *("preCombineField", "orderingFields", f"{_WRITE}precombine.field"),
+        *(tc.ORDERING_FIELDS, tc.PRECOMBINE_FIELD, "hoodie.payload.ordering.field"),
+    ),
+    tc.field_list,
+    lambda config: config.ordering_fields or None,
+)
+_KEY_GENERATOR = _Fact(
+    (
+        *(f"{_WRITE}keygenerator.class", f"{_WRITE}keygenerator.type"),
+        *(tc.KEY_GENERATOR_CLASS, tc.KEY_GENERATOR_TYPE),
+    ),
+    tc.key_generator_type,
+    lambda config: config.key_generator,
+)
+_MERGE_MODE = _Fact(
+    (
+        *("payloadClass", f"{_WRITE}payload.class", tc.PAYLOAD_CLASS),
+        *("recordMergeMode", "hoodie.write.record.merge.mode", tc.MERGE_MODE),
+    ),
+    tc.merge_mode_of,
+    lambda config: config.merge_mode,
+)
+_VERSION = _Fact((_WRITE_VERSION, tc.VERSION), str.strip, lambda config: str(config.version))
+_HIVE_STYLE, _URL_ENCODE = _flag(tc.HIVE_STYLE), _flag(tc.URL_ENCODE)
+_META_FIELDS = _Fact(
+    (tc.POPULATE_META_FIELDS,), _flag(tc.POPULATE_META_FIELDS).parse, lambda c: c.has_meta_fields
+)
+_FACTS = (
+    *(_NAME, _TYPE, _KEYS, _PARTITIONS, _ORDERING, _KEY_GENERATOR, _MERGE_MODE, _VERSION),
+    *(_HIVE_STYLE, _URL_ENCODE, _META_FIELDS),
+)
+_IMPLEMENTED = frozenset(
+    [key.lower() for fact in _FACTS for key in fact.keys]
+    + [_OPERATION, _INSERT_OPERATION, _COMBINE_INSERTS, _TIMESTAMPS_AS_TEXT, _BARE_KEYS]
+    + [tc.DATABASE]
+)
+
+
+class WriteConfig(Struct, frozen=True):
+    operation: str
+    combines: bool  # whether a batch is first cut down to one row for each key
+    ordering_fields: tuple[str, ...]
+    merge_mode: str
+    hive_style: bool
+    url_encode: bool
+    from_sql: bool
+    timestamps_as_text: bool
+    bare_keys: bool  # `1`, not `id:1`, for the one key field of a complex key generator
+    max_file_bytes: int
+    small_file_bytes: int
+    compression: str
+
+
+def write_config(
+    config: TableConfig, avro_schema: str, options: Options, operation: Operation
+) -> WriteConfig:
+    refusals.check_write_options(options, _IMPLEMENTED)
+    _check_agreement(config, options)
+    ordering = config.ordering_fields or _ORDERING.given(options, ())
+    merge_mode = config.merge_mode or _MERGE_MODE.given(options, tc.EVENT_TIME)
+    refusals.check_writable(config, merge_mode, avro_schema)
+
+    # A statement upserts only where the table says which of two rows wins.
+    from_sql, keyed = operation.kind != "save", bool(config.record_key_fields)
+    name = "upsert" if keyed and (ordering or not from_sql) else "insert"
+    if operation.kind not in ("update", "delete", "merge"):
+        name = options.get(_OPERATION, options.get(_INSERT_OPERATION, name) if from_sql else name)
+    name = name.strip().lower()
+    refusals.check_operation(name)
+    if name == "upsert" and not keyed:
+        raise _invalid(f"An upsert needs a record key: set {_KEYS.keys[1]}.")
+    # Spark's SQL takes write options from the table config too.
+    stored = config.values | options
+    return WriteConfig(
+        operation=name,
+        combines=keyed and (name == "upsert" or options.boolean(_COMBINE_INSERTS)),
+        ordering_fields=ordering,
+        merge_mode=merge_mode,
+        hive_style=stored.boolean(tc.HIVE_STYLE),
+        url_encode=stored.boolean(tc.URL_ENCODE),
+        from_sql=from_sql,
+        timestamps_as_text=stored.boolean(_TIMESTAMPS_AS_TEXT),
+        bare_keys=stored.boolean(_BARE_KEYS, config.version < 9),
+        max_file_bytes=options.integer("hoodie.parquet.max.file.size", 120 * 2**20),
+        small_file_bytes=options.integer("hoodie.parquet.small.file.limit", 100 * 2**20),
+        compression=options.get("hoodie.parquet.compression.codec", "snappy").lower(),
+    )
+
+
+def new_table_config(
+    definition: Definition, options: Options, operation: Operation, location: str
+) -> TableConfig:
+    schema, from_sql = definition.schema, operation.kind != "save"
+    refusals.check_write_options(options, _IMPLEMENTED)
+    keys = _spelled(schema, _KEYS.given(options, ()), "record key")
+    ordering = _spelled(schema, _ORDERING.given(options, ()), "ordering")
+    partitions = definition.partition_columns or _PARTITIONS.given(options, ())
+    generator = _KEY_GENERATOR.given(options, tc.inferred_key_generator(keys, partitions))
+    if generator in refusals.KEY_GENERATORS:
+        partitions = _spelled(schema, partitions, "partition")
+        _check_generator_fits(generator, keys, partitions)
+    if from_sql:
+        last = {name: index for index, name in enumerate(definition.partition_columns)}
+        schema = t.StructType(tuple(sorted(schema.fields, key=lambda f: last.get(f.name, -1))))
+
+    database, name = definition.name or (options.get(tc.DATABASE), location.rpartition("/")[2])
+    name = _NAME.given(options, name)
+    version = options.integer(_WRITE_VERSION, options.integer(tc.VERSION, 6))
+    merge_mode = _MERGE_MODE.given(options, tc.EVENT_TIME if ordering else tc.COMMIT_TIME)
+    payload = tc.PAYLOADS.get(merge_mode, merge_mode)
+    values = {
+        tc.NAME: name,
+        tc.DATABASE: database,
+        tc.TYPE: _TYPE.given(options, tc.COPY_ON_WRITE),
+        tc.VERSION: str(version),
+        tc.LAYOUT_VERSION: "1" if version < 8 else "2",
+        tc.CREATE_SCHEMA: to_avro(schema, name),
+        tc.RECORD_KEY_FIELDS: ",".join(keys),
+        tc.PARTITION_FIELDS: ",".join(partitions),
+        tc.PRECOMBINE_FIELD if version < 9 else tc.ORDERING_FIELDS: ",".join(ordering),
+        tc.HIVE_STYLE: str(_HIVE_STYLE.given(options, from_sql)).lower(),
+        tc.URL_ENCODE: str(_URL_ENCODE.given(options, False)).lower(),
+        tc.POPULATE_META_FIELDS: str(_META_FIELDS.given(options, True)).lower(),
+        f"{_WRITE}drop.partition.columns": "false",
+        "hoodie.archivelog.folder": "archived",
+        # Later writers must spell keys the same way.
+        **{key: options.get(key) for key in (_TIMESTAMPS_AS_TEXT, _BARE_KEYS)},
+    }
+    if version < 8:
+        values[tc.KEY_GENERATOR_CLASS] = tc.KEY_GENERATORS.get(generator, generator)
+        if ordering or _MERGE_MODE.given(options):
+            # Left to itself, Hudi 0.x lets the later write win, whatever its ordering value.
+            values[tc.PAYLOAD_CLASS] = payload
+    else:
+        values |= {
+            "hoodie.table.initial.version": str(version),
+            tc.TIMELINE_PATH: "timeline",
+            "hoodie.timeline.history.path": "history",
+            tc.KEY_GENERATOR_TYPE: generator,
+            tc.MERGE_MODE: merge_mode,
+        }
+    if version == 8:
+        values |= {
+            tc.PAYLOAD_CLASS: payload,
+            tc.MERGE_STRATEGY: tc.MERGE_STRATEGIES.get(merge_mode),
+        }
+    config = tc.with_checksum({key: value for key, value in values.items() if value})
+    refusals.check_readable(config)
+    return config
+
+
+def _check_agreement(config: TableConfig, options: Options) -> None:
+    for fact in _FACTS:
+        stored = fact.stored(config)
+        for key in fact.keys:
+            if stored is None or key not in options:
+                continue
+            if str(fact.parse(options[key])).lower() != str(stored).lower():
+                shown = ",".join(stored) if isinstance(stored, tuple) else stored
+                raise AnalysisError(
+                    "HUDI_CONFIG_CONFLICT",
+                    f"The option {key} is '{options[key]}', but the table has '{shown}'.",
+                )
+
+
+def _check_generator_fits(
+    generator: str, keys: tuple[str, ...], partitions: tuple[str, ...]
+) -> None:
+    if generator != "COMPLEX" and generator != tc.inferred_key_generator(keys, partitions):
+        raise _invalid(
+            f"{tc.KEY_GENERATORS[generator]} does not fit {len(keys)} record key fields"
+            f" and {len(partitions)} partition fields."
+        )
+
+
+def field_path(schema: t.StructType, name: str, role: str) -> list[t.StructField]:
+    """The fields that lead to a dotted name."""
+    path: list[t.StructField] = []
+    for part in name.split("."):
+        holder = path[-1].type if path else schema
+        field = holder.find(part) if isinstance(holder, t.StructType) else None
+        if field is None:
+            near = suggestion(name, schema.names)
+            raise _invalid(f"The {role} field {quoted(name)} is not one of the columns.{near}")
+        path.append(field)
+    if isinstance(path[-1].type, t.StructType | t.ArrayType | t.MapType | t.BinaryType):
+        raise _invalid(f"The {role} field {quoted(name)} cannot be {path[-1].type.sql}.")
+    return path
+
+
+def _spelled(schema: t.StructType, names: tuple[str, ...], role: str) -> tuple[str, ...]:
+    """As the schema spells them, since Hudi minds their case."""
+    return tuple(".".join(f.name for f in field_path(schema, name, role)) for name in names)
+
+
+def _invalid(message: str) -> AnalysisError:
+    return AnalysisError("HUDI_INVALID_OPTION", message)
