@@ -67,7 +67,8 @@ def from_text(c: Cursor, text: str) -> Literal | None:
     """Reads `1 day 2 hours`."""
     text = text.strip().upper().removeprefix("INTERVAL ")
     amount = re.compile(_AMOUNT)
-    total, position, fields = 0, 0, set()
+    total, position = 0, 0
+    fields: set[str] = set()
     while position < len(text) or not fields:
         if not (match := amount.match(text, position)):
             return None

@@ -1,14 +1,15 @@
-"""SET and RESET, whose keys and values are plain text."""
+"""SET, RESET and USE. The keys and values of settings are plain text, not tokens."""
 
 import re
 
 from lochan.core.errors import Unsupported
 from lochan.core.types import DayTimeIntervalType
-from lochan.plan.catalog_commands import SetCatalog, SetTimeZone
+from lochan.plan.catalog_commands import SetCatalog, SetTimeZone, Use
 from lochan.plan.commands import Command, Reset, Set
 from lochan.plan.expressions import Literal
 from lochan.sql import literals
 from lochan.sql.cursor import Cursor, is_identifier
+from lochan.sql.ddl import DATABASE
 from lochan.sql.lexer import END, STRING
 
 _QUOTED = r"`(?:[^`]|``)*+`"
@@ -40,6 +41,12 @@ def reset(c: Cursor) -> Command:
         message = "Write RESET or RESET key, with backquotes around special characters."
         raise c.error("INVALID_RESET_COMMAND_FORMAT", message, start)
     return Reset(_unquoted(key))
+
+
+def use(c: Cursor) -> Command:
+    if is_identifier(c.peek()):
+        c.accept_any(*DATABASE)
+    return Use(c.name())
 
 
 def _unquoted(text: str) -> str:

@@ -113,7 +113,8 @@ def _extended(c: Cursor, left: Relation) -> Relation:
 def _join(c: Cursor, left: Relation) -> Relation:
     start = c.index
     natural = c.accept("NATURAL")
-    kind = next((kind for words, kind in _JOIN_KINDS.items() if c.accept(*words)), "inner")
+    kinds = (kind for words, kind in _JOIN_KINDS.items() if c.accept(*words))
+    kind: JoinKind = next(kinds, None) or "inner"
     c.expect("JOIN")
     lateral, right = _joined(c)
     condition = expressions.expression(c) if not natural and c.accept("ON") else None
