@@ -63,6 +63,10 @@ class ExpressionWriter:
                 return self._subquery(expression)
         raise AssertionError(f"analysis left {expression!r}")
 
+    def condition(self, expression: typed.Expression) -> str:
+        """Of a filter or join. DuckDB skips later conjuncts there, so they need no guard."""
+        return " AND ".join([self.write(part) for part in typed.conjuncts(expression)])
+
     def listed(self, expressions: Iterable[typed.Expression]) -> str:
         return ", ".join([self.write(expression) for expression in expressions])
 

@@ -98,7 +98,7 @@ class QueryWriter:
             rows = self._rows(plan.child)
             if rows.conditions and not typed.is_deterministic(plan.condition):
                 rows = self._subquery(plan.child)
-            condition = self.expressions.write(plan.condition)
+            condition = self.expressions.condition(plan.condition)
             return replace(rows, conditions=(*rows.conditions, condition))
         return self._join(plan) if isinstance(plan, op.Join) else self._subquery(plan)
 
@@ -118,7 +118,7 @@ class QueryWriter:
         right = ("LATERAL " if plan.lateral else "") + self._subquery(plan.right).source
         if plan.condition is None and plan.kind in ("inner", "cross"):
             return Rows(f"{left.source} CROSS JOIN {right}")
-        condition = self.expressions.write(plan.condition or typed.TRUE)
+        condition = self.expressions.condition(plan.condition or typed.TRUE)
         kind = _JOINS.get(plan.kind, plan.kind.upper())
         return Rows(f"{left.source} {kind} JOIN {right} ON {condition}")
 
