@@ -142,6 +142,8 @@ def list_partitions(
     """Each partition's path, with the names in it."""
     directory = join_path(location, partition)
     names = storage.names(directory)
+    if partition and ".hoodie" in names:  # another table
+        return
     if any(name.startswith(PARTITION_METADATA) for name in names):
         yield partition, names
         return

@@ -29,9 +29,10 @@ class InstantWriter:
 
     def request(self) -> None:
         request = serialize_request(self._requested.action)
+        self._is_ours = True  # a put that fails may still have taken effect
         if not self._storage.put_if_absent(self._timeline.path(self._requested), request):
+            self._is_ours = False
             raise conflict(f"Another writer took the instant {self.time}.")
-        self._is_ours = True
         self._storage.put(self._timeline.path(self._inflight), b"")
 
     def publish(self, files: Sequence[tuple[str, str, bool]]) -> None:

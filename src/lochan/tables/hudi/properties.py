@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 _CONTINUED = re.compile(r"(?<!\\)((?:\\\\)*)\\\n[ \t\f]*")
-_ENTRY = re.compile(r"(?m)^[ \t\f]*(?![#!\s])((?:\\.|[^\\=:\s])*)[ \t\f]*[=:]?[ \t\f]*(.*)$")
+_ENTRY = re.compile(r"(?m)^[ \t\f]*(?=[^#!\s])((?:\\.|[^\\=:\s])*)[ \t\f]*[=:]?[ \t\f]*(.*)$")
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|.)")
 _CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
 

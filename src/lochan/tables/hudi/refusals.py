@@ -48,6 +48,7 @@ _FOR_WRITES = {
     "hoodie.metadata.record.index.enable": ("false",),
     "hoodie.write.concurrency.mode": ("single_writer",),
     "hoodie.record.merge.strategy.id": tuple(tc.MERGE_STRATEGIES.values()),
+    "hoodie.parquet.compression.codec": ("snappy", "gzip", "zstd", "uncompressed", "none"),
     "mergeSchema": ("false",),
 }
 # These decide how fast Hudi works, or when it tidies up, and never what the rows are.

@@ -134,6 +134,7 @@ def write_config(
         raise _invalid(f"An upsert needs a record key: set {_KEYS.keys[1]}.")
     # Spark's SQL takes write options from the table config too.
     stored = config.values | options
+    codec = options.get("hoodie.parquet.compression.codec", "snappy").strip().lower()
     return WriteConfig(
         operation=name,
         combines=keyed and (name == "upsert" or options.boolean(_COMBINE_INSERTS)),
@@ -146,7 +147,7 @@ def write_config(
         bare_keys=stored.boolean(_BARE_KEYS, config.version < 9),
         max_file_bytes=options.integer("hoodie.parquet.max.file.size", 120 * 2**20),
         small_file_bytes=options.integer("hoodie.parquet.small.file.limit", 100 * 2**20),
-        compression=options.get("hoodie.parquet.compression.codec", "snappy").lower(),
+        compression="none" if codec == "uncompressed" else codec,
     )
 
 
