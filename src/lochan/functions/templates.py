@@ -1,20 +1,17 @@
 """Pieces of templates that several families need."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
-
-import pyarrow as pa
+from collections.abc import Sequence
 
 from lochan.core import types as t
-from lochan.core.arrow_types import to_arrow
 from lochan.core.errors import AnalysisError
 from lochan.functions.casts.cast import cast
+from lochan.functions.casts.checks import or_fail, wrapped
 from lochan.functions.casts.coercion import common_type
 from lochan.functions.invocation import Invocation
+from lochan.functions.operators.ordering import is_orderable, ordering_key
+from lochan.plan.build import native
 from lochan.plan.dialect import fail, sql_type, string
-from lochan.plan.typed import ArrowFunction, Expression, Literal
-
-_INTEGER_BITS = {"TINYINT": 8, "SMALLINT": 16, "INTEGER": 32, "BIGINT": 64}
+from lochan.plan.typed import Expression, Literal
 
 
 def strict(template: str, *arguments: Expression) -> str:
@@ -31,42 +28,26 @@ def is_at_least(argument: Expression, least: int) -> bool:
 def narrow(call: Invocation, wide: Expression, result: t.DataType) -> Expression:
     """A wider integer as `result`. Overflow gives NULL for `try_`, else an error, else wraps."""
     name = sql_type(result)
-    half = 2 ** (_INTEGER_BITS[name] - 1)
-    is_integral = isinstance(result, t.IntegralType)
     if call.name.startswith("try_"):
         template = f"TRY_CAST($0 AS {name})"
-    elif call.ansi or not is_integral:
-        error_class = "ARITHMETIC" if is_integral else "INTERVAL_ARITHMETIC"
+    elif isinstance(result, t.IntegralType) and not call.ansi:
+        template = wrapped("$0::HUGEINT", result)
+    else:
+        is_number = isinstance(result, t.IntegralType)
         error = fail(
-            f"{error_class}_OVERFLOW{'' if is_integral else '.WITHOUT_SUGGESTION'}",
+            "ARITHMETIC_OVERFLOW" if is_number else "INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION",
             string(f"The result of `{call.name}` does not fit in {result.sql}."),
         )
-        template = f"CASE WHEN $0 < {-half} OR $0 >= {half} THEN {error} ELSE $0::{name} END"
-    else:
-        template = f"((($0::HUGEINT + {half}) & {2 * half - 1}) - {half})::{name}"
+        template = or_fail(f"TRY_CAST($0 AS {name})", error)
     return call.result(result, template, wide, nullable=True)
 
 
 def order_key(call: Invocation, value: Expression) -> Expression:
     """A value that DuckDB sorts as Spark sorts this one. It is fit only for sorting."""
-    if any(
-        isinstance(nested, t.MapType | t.VariantType | t.CalendarIntervalType)
-        for nested in t.nested_types(value.type)
-    ):
+    if not is_orderable(value.type):
         raise call.mismatch("INVALID_ORDERING_TYPE", f"{value.type.sql} has no order")
-    return value
-
-
-def per_value(
-    name: str, compute: Callable[..., Any], parameters: tuple[t.DataType, ...], result: t.DataType
-) -> ArrowFunction:
-    """Python for each row, NULL if an argument is. Slow: only for the rare values that need it."""
-
-    def over_arrays(*arrays: Any) -> Any:
-        rows = zip(*(array.to_pylist() for array in arrays), strict=True)
-        return pa.array([None if None in row else compute(*row) for row in rows], to_arrow(result))
-
-    return ArrowFunction(f"spark_{name}", over_arrays, parameters, result)
+    template = ordering_key("$0", value.type)
+    return value if template == "$0" else native(value.type, template, value)
 
 
 def unify(

@@ -14,11 +14,13 @@ from lochan.functions.aggregates.leaves import (
 from lochan.functions.casts.cast import cast
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import shown
+from lochan.functions.templates import strict
 from lochan.plan.build import native
-from lochan.plan.dialect import sql_type
+from lochan.plan.dialect import fail, sql_type
 from lochan.plan.typed import Expression, Literal, literal
 
 _FRACTIONS = t.ArrayType(t.DOUBLE, contains_null=False)
+_WEIGHTED = t.StructType((t.StructField("v", t.DOUBLE), t.StructField("n", t.LONG)))
 
 
 @aggregate("median")
@@ -30,10 +32,37 @@ def _median(call: Invocation) -> Expression:
 @aggregate("percentile", display=shown(None, None, "1"))
 def _percentile(call: Invocation) -> Expression:
     _, _, *frequency = call.count(2, 3)
+    value, fractions = call.coerce(0, NUMBER_OR_INTERVAL), _fractions(call, 1)
     if frequency and not (isinstance(frequency[0], Literal) and frequency[0].value == 1):
-        raise Unsupported("`percentile` with a frequency")
-    value = call.coerce(0, NUMBER_OR_INTERVAL)
-    return _as_doubles(call, "quantile_cont", value, _fractions(call, 1))
+        return _weighted(call, call.coerce(0, t.DOUBLE), fractions, call.coerce(2, t.IntegralType))
+    return _as_doubles(call, "quantile_cont", value, fractions)
+
+
+def _weighted(
+    call: Invocation, value: Expression, fractions: Literal, frequency: Expression
+) -> Expression:
+    """Each value counts `frequency` times, without being repeated in memory."""
+    error = fail("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "'A frequency is ', $1, '.'")
+    pair = native(_WEIGHTED, "struct_pack(v := $0, n := $1::BIGINT)", value, frequency)
+    counts = f"CASE WHEN $0 IS NOT NULL AND $1 < 0 THEN {error} ELSE $0 IS NOT NULL AND $1 > 0 END"
+    pairs = replace(
+        leaf(t.ArrayType(_WEIGHTED), "list", pair),
+        filter=native(t.BOOLEAN, counts, value, frequency),
+    )
+    low, high = (
+        f"list_reduce(list_sort($0), lambda a, b: CASE WHEN a.n > {side}(place) THEN a"
+        " ELSE struct_pack(v := b.v, n := a.n + b.n) END).v"
+        for side in ("floor", "ceil")
+    )
+    between = (
+        "CASE WHEN low = high THEN low ELSE (ceil(place) - place) * low + place % 1 * high END"
+    )
+    place = "fraction * (list_sum(list_transform($0, lambda a: a.n)) - 1)"
+    one = f"invoke(lambda place: invoke(lambda low, high: {between}, {low}, {high}), {place})"
+    if fractions.type == t.DOUBLE:
+        return call.result(t.DOUBLE, f"invoke(lambda fraction: {one}, $1)", pairs, fractions)
+    template = strict(f"list_transform($1, lambda fraction: {one})", pairs)
+    return call.result(_FRACTIONS, template, pairs, fractions)
 
 
 @aggregate("percentile_cont", "percentile_disc", within_group=True)
@@ -77,7 +106,7 @@ def _as_doubles(
 ) -> Expression:
     """Spark computes in doubles, and cuts the result back if the values were intervals."""
     is_number = isinstance(value.type, t.NumericType)
-    element = t.DOUBLE if is_number else value.type
+    element = t.DOUBLE if is_number else type(value.type)()
     numbers = cast(value, t.DOUBLE, call.context) if is_number else value
     numbers = native(t.DOUBLE, "-$0::DOUBLE" if descending else "$0::DOUBLE", numbers)
     found = leaf(_one_or_many(t.DOUBLE, fractions), name, numbers, fractions)

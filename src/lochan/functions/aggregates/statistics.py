@@ -8,23 +8,14 @@ from lochan.functions.registry import apply
 from lochan.plan.build import native
 from lochan.plan.typed import Expression
 
-_SPREADS = {
-    "std": "stddev_samp",
-    "stddev": "stddev_samp",
-    "stddev_samp": "stddev_samp",
-    "stddev_pop": "stddev_pop",
-    "variance": "var_samp",
-    "var_samp": "var_samp",
-    "var_pop": "var_pop",
-}
 _SHAPES = {"skewness": (3, 0), "kurtosis": (4, 3)}  # the moment, and a normal distribution's
 
 # Templates over DuckDB's aggregates, which all see the pair (y, x), so that DISTINCT works.
 _PAIRS = {
     "covar_pop": ("$0", "covar_pop"),
     "covar_samp": ("$0", "covar_samp"),
-    "regr_sxx": ("$0", "regr_sxx"),
-    "regr_syy": ("$0", "regr_syy"),
+    "regr_sxx": ("CASE WHEN isfinite($1) THEN $0 ELSE $1 - $1 END", "regr_sxx regr_avgx"),
+    "regr_syy": ("CASE WHEN isfinite($1) THEN $0 ELSE $1 - $1 END", "regr_syy regr_avgy"),
     "regr_sxy": ("$0", "regr_sxy"),
     "regr_slope": ("$0 / nullif($1, 0)", "regr_sxy regr_sxx"),
     "regr_intercept": ("$2 - $0 / nullif($1, 0) * $3", "regr_sxy regr_sxx regr_avgy regr_avgx"),
@@ -35,9 +26,17 @@ _PAIRS = {
 }
 
 
-@aggregate(*_SPREADS)
-def _spread(call: Invocation) -> Expression:
-    return leaf(t.DOUBLE, _SPREADS[call.name], *call.expect(t.DOUBLE))
+@aggregate("std", "stddev", "stddev_samp", "variance", "var_samp")
+def _sample_spread(call: Invocation) -> Expression:
+    name = "stddev_samp" if call.name.startswith("std") else "var_samp"
+    return leaf(t.DOUBLE, name, *call.expect(t.DOUBLE))
+
+
+@aggregate("stddev_pop", "var_pop")
+def _population_spread(call: Invocation) -> Expression:
+    (value,) = call.expect(t.DOUBLE)
+    variance = leaf(t.DOUBLE, "covar_pop", value, value)  # DuckDB's var_pop of one NaN is 0
+    return variance if call.name == "var_pop" else call.result(t.DOUBLE, "sqrt($0)", variance)
 
 
 @aggregate(*_SHAPES)

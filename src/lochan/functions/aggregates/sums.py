@@ -6,7 +6,7 @@ from lochan.core import types as t
 from lochan.core.settings import Settings
 from lochan.functions.aggregates.leaves import NUMBER_OR_INTERVAL, aggregate, count_of, leaf
 from lochan.functions.casts.cast import cast
-from lochan.functions.decimals import bounded, divide
+from lochan.functions.decimals import bounded, divide, rounded_quotient
 from lochan.functions.invocation import Invocation
 from lochan.functions.templates import narrow
 from lochan.plan.build import native
@@ -53,7 +53,7 @@ def average(call: Invocation, value: Expression) -> Expression:
         case t.YearMonthIntervalType() | t.DayTimeIntervalType():
             interval = type(value.type)()
             total = narrow(call, leaf(interval, "sum", value), interval)
-            half_up = "sign($0) * ((abs($0::HUGEINT) * 2 + $1) // (2 * nullif($1, 0)))"
+            half_up = rounded_quotient("$0::HUGEINT", "nullif($1, 0)")
             return call.result(interval, f"({half_up})::{sql_type(interval)}", total, count)
     return leaf(t.DOUBLE, "avg", value)
 

@@ -9,7 +9,7 @@ from lochan.core.errors import AnalysisError, Unsupported
 from lochan.functions.aggregates.leaves import aggregate, count_of, leaf, only_key
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, shown
-from lochan.functions.templates import order_key
+from lochan.functions.templates import order_key, places
 from lochan.plan.build import count_rows, is_not_null, native
 from lochan.plan.dialect import sql_type, struct_pack
 from lochan.plan.typed import Expression, Literal, SortKey, literal
@@ -25,10 +25,10 @@ def _first_argument(name: str, arguments: Sequence[str]) -> str:
 def _count(call: Invocation) -> Expression:
     value, *others = values = call.count(1, None)
     if others:
-        places = [f"${index}" for index in range(len(values))]
-        present = " AND ".join(f"{place} IS NOT NULL" for place in places)
+        present = " AND ".join(f"{place} IS NOT NULL" for place in places(len(values)))
         row = t.StructType(tuple(t.StructField(str(i), v.type) for i, v in enumerate(values)))
-        value = native(row, f"CASE WHEN {present} THEN {struct_pack(row, places)} END", *values)
+        packed = struct_pack(row, places(len(values)))
+        value = native(row, f"CASE WHEN {present} THEN {packed} END", *values)
     elif isinstance(value, Literal) and value.value is not None and not call.distinct:
         return count_rows()
     return count_of(value)

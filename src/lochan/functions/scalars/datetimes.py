@@ -49,6 +49,13 @@ _INTERVAL_PARTS: dict[str, tuple[t.DataType, str]] = {
     "minute": (t.BYTE, "$0 // 60000000 % 60"),
     "second": (_SECONDS, _AS_SECONDS("$0 % 60000000")),
 }
+# A calendar interval as the months or microseconds from which those templates take the part.
+_CALENDAR_MICROSECONDS = "(hour($0) * 60 + minute($0)) * 60000000 + microsecond($0)"
+_CALENDAR_PARTS = {
+    "year": "year($0) * 12",
+    "month": "month($0)",
+    "day": "(day($0) + hour($0) // 24)::HUGEINT * 86400000000",
+}
 
 _DATE_UNITS = {"yyyy": "year", "yy": "year", "mm": "month", "mon": "month"} | {
     unit: unit for unit in ("year", "quarter", "month", "week")
@@ -89,15 +96,16 @@ def _part(call: Invocation) -> Expression:
 
 
 def _wall_clock(call: Invocation) -> Expression:
-    return cast(*call.expect((t.TIMESTAMP, t.TIMESTAMP_NTZ)), t.TIMESTAMP_NTZ, call.context)
+    (value,) = call.expect((t.TIMESTAMP, t.TIMESTAMP_NTZ))
+    return cast(value, t.TIMESTAMP_NTZ, call.context)
 
 
 def _extract_name(name: str, arguments: Sequence[str]) -> str:
     return as_call(name, [" FROM ".join(arguments)])
 
 
-@function("extract", display=_extract_name)
-@function("date_part", "datepart")
+@function("extract", "datepart", display=_extract_name)
+@function("date_part")
 def _extract(call: Invocation) -> Expression:
     _, source = call.count(2, 2)
     field = call.constant(call.coerce(0, t.STRING))
@@ -110,7 +118,8 @@ def _extract(call: Invocation) -> Expression:
         case t.DayTimeIntervalType(start, end):
             known = t.DAY_TIME_FIELDS[start : end + 1]
         case t.CalendarIntervalType():
-            raise Unsupported(f"`{call.name}` of a calendar interval")
+            known = tuple(_INTERVAL_PARTS)
+            source = call.result(t.LONG, _CALENDAR_PARTS.get(part, _CALENDAR_MICROSECONDS), source)
         case _ if part == "second":
             clock = _wall_clock(replace(call, arguments=(source,)))
             return call.result(_SECONDS, _AS_SECONDS("microsecond($0)"), clock)

@@ -5,15 +5,16 @@ import math
 from collections.abc import Sequence
 
 from lochan.core import types as t
-from lochan.core.errors import Unsupported
+from lochan.core.errors import AnalysisError, Unsupported
 from lochan.functions.casts.cast import cast
-from lochan.functions.decimals import bounded
+from lochan.functions.casts.checks import by_value, or_fail
+from lochan.functions.decimals import bounded, scaled, unscaled
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, plain, shown
-from lochan.functions.templates import narrow, per_value
+from lochan.functions.templates import narrow
 from lochan.plan.build import native
-from lochan.plan.dialect import constant, sql_type
-from lochan.plan.typed import Expression, literal
+from lochan.plan.dialect import constant, fail, sql_type
+from lochan.plan.typed import Expression, is_foldable, literal
 
 # Java gives NaN where C gives 1.
 _POWER = "CASE WHEN abs($0) = 1 AND NOT isfinite($1) THEN 'NaN'::DOUBLE ELSE pow($0, $1) END"
@@ -27,8 +28,8 @@ plain("power", (t.DOUBLE, t.DOUBLE), t.DOUBLE, _POWER, display=shown(name="POWER
 @function("rand", "random", display=shown(name="rand"))
 def _rand(call: Invocation) -> Expression:
     """The seed has no effect. PySpark always sends one, so it cannot be refused."""
-    for seed in call.expect((t.LONG, t.INT), optional=1):
-        call.constant(seed)
+    if not all(map(is_foldable, call.expect(t.LONG, optional=1))):
+        raise AnalysisError("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed must be a constant.")
     return call.result(t.DOUBLE, "random()", deterministic=False)
 
 
@@ -39,8 +40,8 @@ def _floor_name(name: str, arguments: Sequence[str]) -> str:
 @function("floor", "ceil", "ceiling", display=_floor_name, parameters=("expr", "scale"))
 def _floor(call: Invocation) -> Expression:
     if len(call.count(1, 2)) == 2:
-        value, scale = call.expect(t.DecimalType, t.INT)
-        if (digits := call.constant(scale)) is None:
+        value, wanted = call.expect(t.DecimalType, t.INT)
+        if (digits := call.constant(wanted)) is None:
             raise call.mismatch("UNEXPECTED_NULL", "the scale must not be NULL")
         return _round_decimal(call, value, digits)
     (value,) = call.expect((t.DOUBLE, t.DecimalType, t.LONG))
@@ -75,7 +76,8 @@ def _round(call: Invocation) -> Expression:
         return cast(rounded, value.type, call.context)
     if digits >= 0:
         return call.result(value.type, "$0", value, nullable=True)
-    template = _to_multiple(call.name, "$0::HUGEINT", 10 ** min(-digits, 20))
+    unit = 10 ** min(-digits, 20)
+    template = f"{_in_units(call.name, '$0::HUGEINT', unit)} * {unit}"
     return narrow(call, native(value.type, template, value), value.type)
 
 
@@ -91,26 +93,30 @@ def _round_decimal(call: Invocation, value: Expression, digits: int) -> Expressi
     name, dropped = sql_type(result), source.scale - digits
     if dropped <= 0:
         template = f"$0::{name}"
-    elif call.name == "round" and source.precision < t.MAX_PRECISION and digits >= 0:
-        template = f"round($0::DECIMAL({source.precision + 1},{source.scale}), {digits})::{name}"
+    elif call.name == "round" and digits >= 0:
+        template = f"round($0, {digits})::{name}"
     elif dropped > t.MAX_PRECISION:
         raise Unsupported(f"`{call.name}` to {digits} digits")
     else:
-        unscaled = "replace($0::VARCHAR, '.', '')::HUGEINT"
-        rounded = _to_multiple(call.name, unscaled, 10**dropped)
-        template = f"({rounded}::VARCHAR || 'e-{source.scale}')::{name}"
+        units = _in_units(call.name, unscaled("$0", source), 10**dropped)
+        if digits >= 0:
+            template = f"{scaled(units, digits)}::{name}"
+        else:
+            message = f"$0, ' does not fit in {result.sql} when it is rounded.'"
+            error = fail("NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION", message)
+            template = or_fail(f"TRY_CAST({units} * {10**-digits} AS {name})", error)
     return call.result(result, template, value, nullable=True)
 
 
-def _to_multiple(mode: str, number: str, unit: int) -> str:
-    """SQL that rounds an integer to a multiple of `unit`, as the function named `mode` does."""
+def _in_units(mode: str, number: str, unit: int) -> str:
+    """SQL that divides an integer by `unit`, and rounds as the function named `mode` does."""
     rest, half = f"n % {unit}", unit // 2
     away = {
         "round": f"abs({rest}) >= {half}",
         "bround": f"abs({rest}) + abs(n // {unit} % 2) > {half}",
         "floor": f"{rest} < 0",
     }.get(mode, f"{rest} > 0")
-    return f"invoke(lambda n: (n // {unit} + sign(n) * ({away})::INTEGER) * {unit}, {number})"
+    return f"invoke(lambda n: n // {unit} + sign(n) * ({away})::INTEGER, {number})"
 
 
 def _round_as_printed(value: float, digits: int, half_even: bool) -> float:
@@ -121,7 +127,7 @@ def _round_as_printed(value: float, digits: int, half_even: bool) -> float:
     return float(printed.quantize(decimal.Decimal(1).scaleb(min(-digits, 400)), mode)) + 0.0
 
 
-_ROUND = per_value("round", _round_as_printed, (t.DOUBLE, t.INT, t.BOOLEAN), t.DOUBLE)
+_ROUND = by_value("round", _round_as_printed, (t.DOUBLE, t.INT, t.BOOLEAN), t.DOUBLE)
 
 
 def _round_double(call: Invocation, value: Expression, digits: int) -> Expression:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from lochan.core import types as t
 from lochan.core.errors import Unsupported
+from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, plain, shown
 from lochan.functions.scalars.arrays import concat_arrays
-from lochan.functions.templates import is_at_least, per_value, strict
+from lochan.functions.templates import is_at_least, places, strict
 from lochan.plan.build import native
 from lochan.plan.dialect import sql_type, string
 from lochan.plan.typed import Expression, literal
@@ -36,7 +37,7 @@ _CASES = {
     "upper": ("upper(replace($0, 'ß', 'SS'))", "ŉǰΐΰևẖ-ẚὐ-ὖᾀ-ῼﬀ-ﬗ"),
     "lower": ("lower($0)", "İΣ"),
 }
-_FULL_CASE = {name: per_value(name, getattr(str, name), (t.STRING,), t.STRING) for name in _CASES}
+_FULL_CASE = {name: by_value(name, getattr(str, name), (t.STRING,), t.STRING) for name in _CASES}
 
 
 @function("upper", "ucase", "lower", "lcase")
@@ -87,7 +88,7 @@ def _concat(call: Invocation) -> Expression:
         return concat_arrays(call)
     result = t.BINARY if set(types) == {t.BINARY} else t.STRING
     parts = call.expect(*[result] * len(types))
-    template = " || ".join(f"${index}" for index in range(len(parts)))
+    template = " || ".join(places(len(parts)))
     return call.result(result, f"({template or string('')})::{sql_type(result)}", *parts)
 
 
@@ -96,7 +97,7 @@ def _concat_ws(call: Invocation) -> Expression:
     rest = call.count(1, None)[1:]
     types = (t.ArrayType(t.STRING) if isinstance(a.type, t.ArrayType) else t.STRING for a in rest)
     arguments = call.expect(t.STRING, *types)
-    parts = ", ".join(f"${index}" for index in range(1, len(arguments))) or "''"
+    parts = ", ".join(places(len(arguments))[1:]) or "''"
     return call.result(
         t.STRING, f"concat_ws($0, {parts})", *arguments, nullable=arguments[0].nullable
     )
@@ -136,10 +137,11 @@ def _replace(call: Invocation) -> Expression:
 
 @function(*_SEARCHES)
 def _search(call: Invocation) -> Expression:
-    if all(argument.type == t.BINARY for argument in call.count(2, 2)):
+    arguments = call.count(2, 2)
+    if all(argument.type == t.BINARY for argument in arguments):
         # Each byte as two digits and a space, so that a match cannot begin inside one.
         spaced = r"regexp_replace(hex($0), '..', '\0 ', 'g')"
-        arguments = tuple(native(t.STRING, spaced, argument) for argument in call.arguments)
+        arguments = tuple(native(t.STRING, spaced, argument) for argument in arguments)
     else:
         arguments = call.expect(t.STRING, t.STRING)
     return call.result(t.BOOLEAN, f"{_SEARCHES[call.name]}($0, $1)", *arguments)
