@@ -37,11 +37,12 @@ def resolve_call(call: ex.FunctionCall, scope: Scope, over: Leaf | None = None) 
     keys = [typed.SortKey(item.expression, k.ascending, k.nulls_first) for item, k in ordered]
     context = scope.resolver.context
     arguments = pad_chars(call.name, items, context)
-    value = entry.build(
-        Invocation(call.name, arguments, context, call.distinct, call.ignore_nulls, tuple(keys))
+    invocation = Invocation(
+        call.name, arguments, context, call.distinct, call.ignore_nulls, tuple(keys)
     )
+    value = entry.build(invocation)
     if entry.kind in ("scalar", "generator"):
-        return Item(value, lambda: entry.display(call.name, [item.text() for item in items]))
+        return Item(value, lambda: entry.show(invocation, [item.text() for item in items]))
 
     only = None if call.filter is None else expressions.operand(call.filter, scope)
     value = _finish_aggregate(value, call, [*items, *(item for item, _ in ordered)], only, over)
@@ -51,7 +52,7 @@ def resolve_call(call: ex.FunctionCall, scope: Scope, over: Leaf | None = None) 
         if call.distinct and texts:
             texts[0] = f"DISTINCT {texts[0]}"
         shown = entry.display(call.name, texts)
-        if keys:
+        if keys and call.name != "mode":
             order = (order_text(item, key) for (item, _), key in zip(ordered, keys, strict=True))
             shown += f" WITHIN GROUP (ORDER BY {', '.join(order)})"
         return shown if only is None else f"{shown} FILTER (WHERE {only.text()})"
@@ -104,8 +105,6 @@ def _check_syntax(call: ex.FunctionCall, entry: Function, windowed: bool) -> Non
         clauses = {
             "DISTINCT": call.distinct,
             "FILTER": call.filter is not None,
-            "WITHIN GROUP": call.within_group,
-            "IGNORE NULLS": call.ignore_nulls and entry.kind != "window",
         }
         for clause in filter(clauses.__getitem__, clauses):
             message = f"The function {name} does not support {clause}."

@@ -16,6 +16,8 @@ from lochan.plan.typed import Expression, Lambda
 Kind = Literal["scalar", "aggregate", "window", "generator"]
 Builder = Callable[[Invocation], Expression]
 Display = Callable[[str, Sequence[str]], str]
+# For a name that depends on the arguments' types. None leaves it to `display`.
+TypedDisplay = Callable[[Invocation, Sequence[str]], str | None]
 
 _FAMILIES = ("operators", "aggregates", "scalars")
 
@@ -34,6 +36,11 @@ class Function(Struct, frozen=True):
     build: Builder
     display: Display
     parameters: tuple[str, ...] = ()
+    typed_display: TypedDisplay | None = None
+
+    def show(self, call: Invocation, arguments: Sequence[str]) -> str:
+        special = self.typed_display and self.typed_display(call, arguments)
+        return special or self.display(call.name, arguments)
 
 
 class PendingLambda(Expression, frozen=True):
@@ -76,6 +83,7 @@ def function(
     parameters: tuple[str, ...] = (),
     ignore_nulls: bool = False,
     within_group: bool = False,
+    typed_display: TypedDisplay | None = None,
 ) -> Callable[[Builder], Builder]:
     """Registers a builder. It sees IGNORE NULLS or WITHIN GROUP only if it says it takes them."""
 
@@ -89,7 +97,7 @@ def function(
 
         for name in names:
             assert name not in _functions, f"{name} has two entries"
-            _functions[name] = Function(name, kind, checked, display, parameters)
+            _functions[name] = Function(name, kind, checked, display, parameters, typed_display)
         return build
 
     return register

@@ -24,9 +24,9 @@ _BINARY = {
     "|": (2, "|"),
     "^": (3, "^"),
     "&": (4, "&"),
-    "<<": (5, "shiftleft"),
-    ">>": (5, "shiftright"),
-    ">>>": (5, "shiftrightunsigned"),
+    "<<": (5, "<<"),
+    ">>": (5, ">>"),
+    ">>>": (5, ">>>"),
     "+": (6, "+"),
     "-": (6, "-"),
     "||": (6, "concat"),
@@ -35,7 +35,7 @@ _BINARY = {
     "%": (7, "%"),
     "DIV": (7, "div"),
 }
-_UNARY = {"-": "negative", "+": "positive", "~": "~"}
+_UNARY = {"-": "-", "+": "positive", "~": "~"}
 _UNARY_PRECEDENCE = 8
 _NEGATIONS = ("NOT", "!")
 _PREDICATES = frozenset({"BETWEEN", "IN", "LIKE", "ILIKE", "RLIKE", "REGEXP"})
