@@ -11,6 +11,7 @@ _CLASSES = [
     (r"Overflow in .* of INT(8|16) ", "BINARY_ARITHMETIC_OVERFLOW"),
     (r"Overflow (in|on) ", "ARITHMETIC_OVERFLOW"),
     (r"out of range for the destination type", "CAST_OVERFLOW"),
+    (r"(?i)(date|timestamp|interval value) .*out of range", "DATETIME_OVERFLOW"),
     (r"Division by zero", "DIVIDE_BY_ZERO"),
     (r"More than one row returned by a subquery", "SCALAR_SUBQUERY_TOO_MANY_ROWS"),
     (r"Map keys can not be NULL", "NULL_MAP_KEY"),

@@ -10,7 +10,7 @@ from lochan.core.errors import AnalysisError, quoted
 from lochan.functions.casts import rules
 from lochan.functions.casts.cast import cast, convert
 from lochan.functions.casts.checks import or_fail
-from lochan.functions.casts.nested import get_field, rebuild, repack
+from lochan.functions.casts.nested import rebuild, repack
 from lochan.functions.context import Context
 from lochan.plan.dialect import fail, string
 from lochan.plan.typed import Call, Expression, Literal
@@ -90,17 +90,13 @@ class _Assignment(Struct, frozen=True):
             assert isinstance(value.type, t.StructType)
             assert isinstance(plain, t.StructType)
             indexes = self._match_fields(value.type, target, path)
-            fields = [
-                self.assign(
-                    # Only evaluated where the struct itself is not NULL.
-                    replace(get_field(value, index), nullable=value.type.fields[index].nullable),
-                    _declared(field),
-                    field.nullable,
-                    (*path, field.name),
-                )
-                for index, field in zip(indexes, target.fields, strict=True)
-            ]
-            return repack(value, plain, fields)
+            fields = target.fields
+
+            def assign_field(part: Expression, position: int) -> Expression:
+                field = fields[position]
+                return self.assign(part, _declared(field), field.nullable, (*path, field.name))
+
+            return repack(value, plain, indexes, assign_field)
         inner = rules.parts(target)
         names = ("key", "value") if isinstance(target, t.MapType) else ("element",)
         return rebuild(

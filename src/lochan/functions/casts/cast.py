@@ -22,15 +22,16 @@ def cast(
 ) -> Expression:
     source = expression.type
     if source == data_type:
+        if isinstance(expression, Literal) and isinstance(source, t.IntegralType):
+            return Folded(source, expression.nullable, expression.value)
         return expression
     target = t.without_char_types(data_type)
     ansi = context.settings.ansi
     if not rules.can_cast(source, target, ansi or is_try, is_try):
         message = f"Cannot cast {source.sql} to {target.sql}."
         subclass = "CAST_WITHOUT_SUGGESTION"
-        if isinstance(source, t.NumericType) != isinstance(target, t.NumericType) and (
-            t.DATE in (source, target)
-        ):
+        other = target if source == t.DATE else source
+        if (ansi or is_try) and t.DATE in (source, target) and isinstance(other, t.NumericType):
             subclass = "CAST_WITH_FUNC_SUGGESTION"
             message += " See unix_date and date_from_unix_date."
         elif not is_try and rules.can_cast(source, target, ansi=False):

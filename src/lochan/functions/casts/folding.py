@@ -25,7 +25,7 @@ class Folded(Literal, frozen=True):
 
 
 def fold(value: Any, source: t.DataType, target: t.DataType, context: Context) -> Any:
-    """The result, if it is simple and the same in every mode. None leaves the cast to the engine."""
+    """The result, if it is simple and the same in every mode. None leaves it to the engine."""
     if source == t.STRING:
         return _from_string(value, target, context)
     if isinstance(source, EXACT_NUMBERS) or (isinstance(source, FLOATING) and math.isfinite(value)):
@@ -48,7 +48,7 @@ def _from_number(value: int | float | Decimal, target: t.DataType) -> Any:
             return decimals.fit(Decimal(str(value)), target)
         case t.DoubleType():
             return float(value)
-        case t.FloatType() if abs(value) < 3e38:
+        case t.FloatType() if abs(float(value)) < 3e38:
             return struct.unpack("f", struct.pack("f", float(value)))[0]
     return None
 

@@ -4,7 +4,6 @@ DuckDB's own casts accept more than Spark's (`1_000`, `0x10`, `24:00:00`), so no
 """
 
 from lochan.core import types as t
-from lochan.core.errors import Unsupported
 from lochan.functions.casts import grammars, intervals
 from lochan.functions.casts.checks import by_value
 from lochan.functions.casts.conversion import Conversion, Mode
@@ -12,6 +11,7 @@ from lochan.functions.decimals import OUT_OF_RANGE
 from lochan.functions.zones import from_local_sql
 from lochan.plan.dialect import fail, sql_type, string
 
+_TOO_LONG = "NUMERIC_OUT_OF_SUPPORTED_RANGE"
 _BLANK = r"[\x00-\x20\x7f]*"
 _PLAIN = r"[+-]?(\d+\.?\d*|\.\d+)"
 _NUMBER = _PLAIN + r"([eE][+-]?\d+)?"
@@ -52,7 +52,11 @@ def from_string(target: t.DataType, mode: Mode, zone: str) -> Conversion:
             template = _tiers([(_NUMBER, native)], r"(?is).*(\d|inf|nan).*", rest)
             return Conversion(template, malformed, (_DOUBLE,))
         case t.DecimalType():
-            too_large = fail(OUT_OF_RANGE, f"$0, ' does not fit {target.sql}.'")
+            message = f"$0, ' does not fit {target.sql}.'"
+            too_large = (
+                f"CASE WHEN abs(TRY_CAST($0 AS DOUBLE)) > 1e38 THEN {fail(_TOO_LONG, message)}"
+                f" ELSE {fail(OUT_OF_RANGE, message)} END"
+            )
             is_number = _matches(f"{_BLANK}{_NUMBER}{_BLANK}")
             error = f"CASE WHEN {is_number} THEN {too_large} ELSE {malformed} END"
             template = _tiers([(_PLAIN, native)], r"(?s).*\pN.*", exact_decimal("$0", target))
@@ -67,7 +71,8 @@ def from_string(target: t.DataType, mode: Mode, zone: str) -> Conversion:
         case t.YearMonthIntervalType() | t.DayTimeIntervalType():
             parsed = intervals.parse_call(target, lenient=mode == "try")
             return Conversion(f"{parsed}::{sql_type(target)}", uses=(intervals.PARSE,))
-    raise Unsupported(f"a cast of STRING to {target.sql}")
+    assert target == t.CALENDAR_INTERVAL
+    return Conversion(f"{intervals.PARSE_CALENDAR.name}($0)", uses=(intervals.PARSE_CALENDAR,))
 
 
 def exact_decimal(text: str, target: t.DecimalType) -> str:

@@ -15,6 +15,20 @@ _MONTHS = (12, 1)
 _MICROS = (MICROS_PER_DAY, 3600 * SECOND, 60 * SECOND, SECOND)
 
 
+# For each unit, whether it counts in months, days or microseconds, and how many.
+_CALENDAR_UNITS = {
+    "year": (0, 12),
+    "month": (0, 1),
+    "week": (1, 7),
+    "day": (1, 1),
+    "hour": (2, 3600 * SECOND),
+    "minute": (2, 60 * SECOND),
+    "second": (2, SECOND),
+    "millisecond": (2, 1000),
+    "microsecond": (2, 1),
+}
+
+
 def units(interval: Interval) -> tuple[int, ...]:
     """The size of each field of the type's family."""
     return _MONTHS if isinstance(interval, t.YearMonthIntervalType) else _MICROS
@@ -102,4 +116,21 @@ def _parse_fields(text: str, interval: Interval) -> int | None:
     return total if -limit <= total < limit else None
 
 
+def _parse_calendar(text: str) -> tuple[int, int, int] | None:
+    """Months, days and nanoseconds, as Arrow takes them."""
+    amount = r"([+-]?)\s*(\d+\.?\d{0,9}|\.\d{1,9})\s+([a-z]+?)s?(?:\s+|\Z)"
+    text = re.sub(r"^interval\s+", "", text.strip(BLANKS).lower())
+    if not re.fullmatch(f"(?:{amount})++", text, re.ASCII):
+        return None
+    totals = [0, 0, 0]
+    for sign, number, unit in re.findall(amount, text):
+        if unit not in _CALENDAR_UNITS or ("." in number and unit != "second"):
+            return None
+        place, size = _CALENDAR_UNITS[unit]
+        totals[place] += int(Decimal(sign + number) * size)
+    months, days, nanos = totals[0], totals[1], totals[2] * 1000
+    return (months, days, nanos) if max(abs(months), abs(days), abs(nanos) >> 32) < 2**31 else None
+
+
+PARSE_CALENDAR = by_value("parse_calendar", _parse_calendar, (t.STRING,), t.CALENDAR_INTERVAL)
 PARSE = by_value("parse_interval", _parse, (t.STRING, t.BOOLEAN, t.INT, t.INT, t.BOOLEAN), t.LONG)

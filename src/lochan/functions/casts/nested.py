@@ -2,10 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from lochan.core import types as t
 from lochan.functions.casts.rules import parts
 from lochan.plan import dialect
-from lochan.plan.typed import Call, Expression, Lambda, literal, new_column
+from lochan.plan.typed import (
+    Call,
+    Column,
+    Expression,
+    Lambda,
+    Literal,
+    has_subquery,
+    literal,
+    new_column,
+)
 
 Convert = Callable[[Expression, int], Expression]
 
@@ -25,11 +36,26 @@ def over(data_type: t.DataType, nullable: bool, body: Callable[[Expression], Exp
     return Lambda(result.type, result.nullable, (variable,), result)
 
 
-def rebuild(value: Expression, target: t.DataType, convert: Convert) -> Call:
+def once(value: Expression, body: Callable[[Expression], Expression]) -> Expression:
+    """`body` may use its argument many times, and `value` is still computed once."""
+    if _is_cheap(value):
+        return body(value)
+    function = over(value.type, value.nullable, body)
+    if has_subquery(function):  # DuckDB takes none inside a lambda
+        return body(value)
+    return Call(function.type, function.nullable, "once", "invoke($0, $1)", (function, value))
+
+
+def _is_cheap(value: Expression) -> bool:
+    if isinstance(value, Call) and value.name == "getfield":
+        return _is_cheap(value.arguments[0])
+    return isinstance(value, Column | Literal)
+
+
+def rebuild(value: Expression, target: t.DataType, convert: Convert) -> Expression:
     """`convert` gets each part with its index: a map's key is 0, and its value 1."""
     if isinstance(target, t.StructType):
-        fields = [convert(get_field(value, i), i) for i in range(len(target.fields))]
-        return repack(value, target, fields)
+        return repack(value, target, range(len(target.fields)), convert)
     lambdas = [
         over(*part, lambda element: convert(element, index))  # noqa: B023
         for index, part in enumerate(parts(value.type))
@@ -40,8 +66,18 @@ def rebuild(value: Expression, target: t.DataType, convert: Convert) -> Call:
     return Call(target, value.nullable, "cast", template, (value, *lambdas))
 
 
-def repack(struct: Expression, target: t.StructType, fields: Sequence[Expression]) -> Call:
-    """A struct of `fields`, which is NULL where `struct` is."""
-    packed = dialect.struct_pack(target, [f"${i + 1}" for i in range(len(fields))])
+def repack(
+    value: Expression, target: t.StructType, indexes: Sequence[int], convert: Convert
+) -> Expression:
+    """A struct whose fields come from those of `value` at `indexes`."""
+    source = parts(value.type)
+    packed = dialect.struct_pack(target, [f"${i + 1}" for i in range(len(indexes))])
     template = f"CASE WHEN $0 IS NOT NULL THEN {packed} END"
-    return Call(target, struct.nullable, "repack", template, (struct, *fields))
+
+    def pack(struct: Expression) -> Expression:
+        # A field is read only where the struct itself is not NULL.
+        fields = [replace(get_field(struct, i), nullable=source[i][1]) for i in indexes]
+        converted = [convert(field, position) for position, field in enumerate(fields)]
+        return Call(target, struct.nullable, "repack", template, (struct, *converted))
+
+    return once(value, pack)

@@ -6,9 +6,10 @@ from lochan.functions.casts.checks import limits, wrapped
 from lochan.functions.casts.conversion import Conversion, Mode
 from lochan.functions.casts.intervals import SECOND, Interval
 from lochan.functions.casts.rules import FLOATING, always_fits
-from lochan.functions.decimals import OUT_OF_RANGE, scaled, unscaled
+from lochan.functions.decimals import OUT_OF_RANGE, scaled
 from lochan.plan.dialect import fail, sql_type
 
+_LAST_MICROS = 9_200_000_000_000_000_000
 _EXACT_DIGITS = 15  # a double holds any integer of this many
 
 
@@ -56,31 +57,31 @@ def to_timestamp(source: t.DataType) -> Conversion:
     """From seconds since 1970, or from a boolean."""
     if source == t.BOOLEAN:
         return Conversion("make_timestamptz($0::BIGINT)")
-    # Spark saturates. DuckDB's own ends are a little nearer, and the ends of BIGINT are infinities.
-    ends = 9_223_372_022_400_000_000
-    if isinstance(source, t.IntegralType):
-        micros = f"$0::HUGEINT * {SECOND}" if source == t.LONG else f"$0::BIGINT * {SECOND}"
+    malformed = None
+    if isinstance(source, FLOATING):
+        micros = f"CASE WHEN isfinite($0) THEN trunc($0::DOUBLE * {SECOND}) END"
+        malformed = fail("CAST_INVALID_INPUT", "$0, ' is no TIMESTAMP.'")
     elif isinstance(source, t.DecimalType):
         micros = f"trunc($0)::HUGEINT * {SECOND} + trunc(($0 - trunc($0)) * {SECOND})::HUGEINT"
     else:
-        micros = f"CASE WHEN isfinite($0) THEN trunc($0::DOUBLE * {SECOND}) END"
-    fitting = f"CASE WHEN abs(m) < {ends} THEN make_timestamptz(m::BIGINT) END"
-    template = f"invoke(lambda m: {fitting}, {micros})"
-    error = overflow(source, t.TIMESTAMP)
-    if isinstance(source, FLOATING):
-        malformed = fail("CAST_INVALID_INPUT", "$0, ' is no TIMESTAMP.'")
-        error = f"CASE WHEN isfinite($0) THEN {error} ELSE {malformed} END"
-    return Conversion(template, error)
+        micros = f"$0::{'HUGEINT' if source == t.LONG else 'BIGINT'} * {SECOND}"
+    # Spark gives the last instant that it can hold, which is infinity to DuckDB.
+    refusal = fail("UNSUPPORTED_FEATURE", "'Lochan does not support years past 290,000.'")
+    fitting = (
+        f"CASE WHEN abs(m) > {_LAST_MICROS} THEN {refusal} ELSE make_timestamptz(m::BIGINT) END"
+    )
+    return Conversion(f"invoke(lambda m: {fitting}, {micros})", malformed)
 
 
 def to_interval(source: t.DataType, target: Interval) -> Conversion:
     unit = intervals.units(target)[target.end]
     if isinstance(source, Interval):
         return Conversion("$0" if intervals.has_seconds(target) else f"$0 - $0 % {unit}")
-    count = f"TRY_CAST($0 AS BIGINT)::HUGEINT * {unit}"
-    if intervals.has_seconds(target):
-        seconds = t.DecimalType(19, 6)
-        count = unscaled(f"TRY_CAST($0 AS {sql_type(seconds)})", seconds)
+    count = f"$0::HUGEINT * {unit}"
+    if isinstance(source, t.DecimalType):
+        # A fraction of the last field is kept, to the microsecond or month.
+        digits = t.DecimalType(t.MAX_PRECISION - 12, min(source.scale, 12))
+        count = f"{_narrowed('$0', digits)} * '{unit}'::DECIMAL(12,0)"
     return Conversion(_narrowed(count, target), overflow(source, target))
 
 
@@ -98,7 +99,10 @@ def _wrapping(value: str, source: t.DataType, target: t.IntegralType) -> str:
     # Java saturates to an int or a long, and then drops an int's high bits.
     wide = t.LONG if target == t.LONG else t.INT
     low, high = limits(wide)
-    beyond = f"CASE WHEN isnan({value}) THEN 0 WHEN {value} > 0 THEN {high} WHEN {value} < 0 THEN {low} END"
+    beyond = (
+        f"CASE WHEN isnan({value}) THEN 0 WHEN {value} > 0 THEN {high}"
+        f" WHEN {value} < 0 THEN {low} END"
+    )
     saturated = f"coalesce({_narrowed(f'trunc({value})', wide)}, ({beyond})::{sql_type(wide)})"
     return saturated if target == wide else wrapped(f"{saturated}::BIGINT", target)
 

@@ -1,6 +1,7 @@
 """Which casts Spark allows, and which of them can turn a value into NULL."""
 
 from collections.abc import Callable
+from typing import Any
 
 from lochan.core import types as t
 from lochan.functions.decimals import for_type, whole_digits
@@ -69,7 +70,7 @@ def can_cast(source: t.DataType, target: t.DataType, ansi: bool, is_try: bool = 
     if source == t.STRING:
         return not isinstance(target, NESTED | t.NullType)
     numbers = t.NumericType | t.BooleanType
-    pairs = [
+    pairs: list[tuple[Any, Any]] = [
         (numbers, numbers),
         (DATETIMES, DATETIMES),
         (t.NumericType, t.TimestampType),

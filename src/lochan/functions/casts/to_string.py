@@ -5,7 +5,7 @@ from msgspec import Struct
 from lochan.core import types as t
 from lochan.core.errors import Unsupported
 from lochan.functions.casts.intervals import calendar_text, interval_text
-from lochan.functions.casts.nested import get_field, over
+from lochan.functions.casts.nested import get_field, once, over
 from lochan.functions.casts.rules import parts
 from lochan.functions.zones import to_local
 from lochan.plan.typed import Call, Expression
@@ -26,7 +26,9 @@ class Printer(Struct, frozen=True):
             local = to_local(value, self.zone)
             template = f"invoke(lambda moment: {_timestamp('moment')}, $0)"
             return Call(t.STRING, value.nullable, "to_string", template, (local,))
-        inner: list[Expression] = [over(*part, self.part) for part in self._elements(value.type)]
+        if isinstance(value.type, t.StructType):
+            return once(value, self._struct)
+        inner = [over(*part, self.part) for part in parts(value.type)]
         match value.type:
             case t.ArrayType():
                 template = f"'[' || {_joined('list_transform($0, $1)')} || ']'"
@@ -34,11 +36,6 @@ class Printer(Struct, frozen=True):
                 both = "list_transform(map_keys($0), $1), list_transform(map_values($0), $2)"
                 entries = f"list_transform(list_zip({both}), lambda e: e[1] || ' -> ' || e[2])"
                 template = f"CASE WHEN $0 IS NOT NULL THEN '{{' || {_joined(entries)} || '}}' END"
-            case t.StructType(fields):
-                inner = [self.part(get_field(value, index)) for index in range(len(fields))]
-                listed = "".join(f"${i + 1}, ', ', " for i in range(len(fields)))
-                listed = listed.removesuffix("', ', ")
-                template = f"CASE WHEN $0 IS NOT NULL THEN concat('{{', {listed}'}}') END"
             case _:
                 template = self._atomic(value.type)
         name = "to_string" if inner else "cast"
@@ -49,14 +46,18 @@ class Printer(Struct, frozen=True):
         template = f"coalesce($0, '{'NULL' if self.pretty else 'null'}')"
         return Call(t.STRING, False, "to_string", template, (self.text(value),))
 
-    @staticmethod
-    def _elements(data_type: t.DataType) -> list[tuple[t.DataType, bool]]:
-        return [] if isinstance(data_type, t.StructType) else parts(data_type)
+    def _struct(self, struct: Expression) -> Expression:
+        fields = [self.part(get_field(struct, i)) for i in range(len(parts(struct.type)))]
+        listed = "', ', ".join(f"${i + 1}, " for i in range(len(fields)))
+        template = f"CASE WHEN $0 IS NOT NULL THEN concat('{{', {listed}'}}') END"
+        return Call(t.STRING, struct.nullable, "to_string", template, (struct, *fields))
 
     def _atomic(self, source: t.DataType) -> str:
         match source:
-            case t.FloatType() | t.DoubleType():
-                return _floating(source)
+            case t.DoubleType():
+                return _double("$0")
+            case t.FloatType():
+                return f"invoke(lambda d: {_double('d')}, {_shortest_double()})"
             case t.DecimalType():
                 return _decimal(source, self.plain)
             case t.BinaryType() if self.pretty:
@@ -80,7 +81,23 @@ def _joined(strings: str) -> str:
     return f"array_to_string({strings}, ', ')"
 
 
-def _floating(source: t.DataType) -> str:
+def _shortest_double() -> str:
+    """The double that has a float's shortest digits.
+
+    Where DuckDB cannot settle on those, for a few floats in a hundred, it prints the exact value.
+    """
+    tries = " ".join(
+        f"WHEN TRY_CAST(printf('%.{places}e', $0) AS FLOAT) = $0 THEN printf('%.{places}e', $0)"
+        for places in range(5, 9)
+    )
+    printed = "$0::VARCHAR::DOUBLE"
+    return (
+        f"CASE WHEN abs($0) = '1e-45'::FLOAT THEN sign($0) * 1.4e-45 WHEN {printed} <> $0::DOUBLE"
+        f" THEN {printed} ELSE (CASE {tries} END)::DOUBLE END"
+    )
+
+
+def _double(value: str) -> str:
     """DuckDB finds the same shortest digits as Java, and lays them out by other rules."""
     exponent = (
         "CASE WHEN contains(s, 'e') THEN split_part(s, 'e', 2)::INTEGER"
@@ -88,15 +105,15 @@ def _floating(source: t.DataType) -> str:
     )
     digits = "trim(replace(split_part(s, 'e', 1), '.', ''), '0')"
     mantissa = f"left({digits}, 1) || '.' || coalesce(nullif(substr({digits}, 2), ''), '0')"
-    smallest = "'5e-324' THEN '4.9E-324'" if source == t.DOUBLE else "'1e-45' THEN '1.4E-45'"
     scientific = (
-        f"CASE s WHEN 'nan' THEN 'NaN' WHEN 'inf' THEN 'Infinity' WHEN {smallest}"
+        "CASE s WHEN 'nan' THEN 'NaN' WHEN 'inf' THEN 'Infinity' WHEN '5e-324' THEN '4.9E-324'"
         f" ELSE {mantissa} || 'E' || {exponent} END"
     )
+    size = f"abs({value})"
     return (
-        "CASE WHEN abs($0) >= 1e-3 AND abs($0) < 1e7 OR $0 = 0 THEN $0::VARCHAR ELSE"
-        f" CASE WHEN $0 < 0 THEN '-' ELSE '' END || invoke(lambda s: {scientific},"
-        " abs($0)::VARCHAR) END"
+        f"CASE WHEN {size} >= 1e-3 AND {size} < 1e7 OR {value} = 0 THEN {value}::VARCHAR"
+        f" ELSE CASE WHEN {value} < 0 THEN '-' ELSE '' END"
+        f" || invoke(lambda s: {scientific}, {size}::VARCHAR) END"
     )
 
 

@@ -15,9 +15,10 @@ from lochan.functions.casts.intervals import Interval, holder
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators import temporal
 from lochan.functions.operators.display import infix, pattern
+from lochan.functions.operators.mismatches import wrong_operands
 from lochan.functions.registry import function
-from lochan.plan.dialect import sql_type
-from lochan.plan.typed import Call, Expression, Literal
+from lochan.plan.dialect import fail, sql_type
+from lochan.plan.typed import Call, Expression, Literal, is_foldable
 
 _TRIES = {
     "try_add": "+",
@@ -29,9 +30,11 @@ _TRIES = {
 _FOLDS = {"+": python.add, "-": python.sub, "*": python.mul}
 
 
-@function("+", "-", "*", "/", "%", "div", display=infix())
+@function("+", "-", "*", "/", "%", "div", display=infix(), typed_display=temporal.display)
 @function("mod", "pmod", *_TRIES)
 def _binary(call: Invocation) -> Expression:
+    if call.name in "+-" and len(call.arguments) == 1:
+        return _unary(replace(call, name="positive" if call.name == "+" else "negative"))
     left, right = call.count(2, 2)
     operator = _TRIES.get(call.name, "%" if call.name == "mod" else call.name)
     mode: Mode = "try" if call.name in _TRIES else "ansi" if call.ansi else "legacy"
@@ -56,9 +59,8 @@ def _binary(call: Invocation) -> Expression:
     return Call(result, True, operator, template, (left, right))
 
 
-@function("negative", display=pattern("(- {})"))
 @function("positive", display=pattern("(+ {})"))
-@function("abs")
+@function("negative", "abs")
 def _unary(call: Invocation) -> Expression:
     calendar = () if call.name == "abs" else (t.CalendarIntervalType,)
     (value,) = call.expect(
@@ -73,12 +75,13 @@ def _unary(call: Invocation) -> Expression:
     if isinstance(value, Literal) and value.value not in (None, limits(held)[0]):
         number = abs(value.value) if call.name == "abs" else -value.value
         return Folded(value.type, value.nullable, number)
-    if call.ansi or held != value.type:
-        # The cast is for constants, which DuckDB widens rather than let them overflow.
-        return call.result(value.type, f"({applied.format('$0')})::{sql_type(held)}", value)
-    lowest = f"'{limits(held)[0]}'::{sql_type(held)}"
-    template = f"CASE WHEN $0 = {lowest} THEN $0 ELSE {applied.format('$0')} END"
-    return call.result(held, f"({template})::{sql_type(held)}", value)
+    raises = call.ansi or held != value.type
+    template = applied.format("$0")
+    if not raises or is_foldable(value):  # DuckDB widens a constant rather than let it overflow
+        lowest = f"'{limits(held)[0]}'::{sql_type(held)}"
+        error = fail("ARITHMETIC_OVERFLOW", f"'{value.type.sql} has no opposite of ', $0, '.'")
+        template = f"CASE WHEN $0 = {lowest} THEN {error if raises else '$0'} ELSE {template} END"
+    return call.result(value.type, f"({template})::{sql_type(held)}", value)
 
 
 def _numbers(
@@ -99,7 +102,7 @@ def _numbers(
     if both == t.NULL:
         both = t.LONG if operator == "div" else t.DOUBLE
     if not isinstance(both, rules.EXACT_NUMBERS if operator == "div" else t.NumericType):
-        raise temporal.wrong_operands(call, left.type, right.type, both is not None)
+        raise wrong_operands(call, left.type, right.type)
     if isinstance(both, t.DecimalType):
         return tuple(
             coerce_all([e], both if own == t.NULL else decimals.for_type(own), context)[0]

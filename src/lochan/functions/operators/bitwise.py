@@ -5,7 +5,7 @@ from lochan.functions.casts.checks import wrapped
 from lochan.functions.casts.coercion import Widening, coerce_all, comparison_type
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators.display import infix, pattern
-from lochan.functions.operators.temporal import wrong_operands
+from lochan.functions.operators.mismatches import wrong_operands
 from lochan.functions.registry import function
 from lochan.plan.typed import Expression
 
@@ -23,7 +23,7 @@ def _bitwise(call: Invocation) -> Expression:
     if both == t.NULL:
         both = t.INT
     if not isinstance(both, t.IntegralType):
-        raise wrong_operands(call, left.type, right.type, both is not None)
+        raise wrong_operands(call, left.type, right.type)
     template = "xor($0, $1)" if call.name == "^" else f"$0 {call.name} $1"
     return call.result(both, template, *coerce_all((left, right), both, call.context))
 

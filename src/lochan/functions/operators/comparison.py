@@ -8,13 +8,15 @@ from lochan.core import types as t
 from lochan.functions.casts import rules
 from lochan.functions.casts.coercion import Widening, coerce_all, common_type, comparison_type
 from lochan.functions.casts.folding import Folded, fold
+from lochan.functions.casts.nested import once
 from lochan.functions.context import Context
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators.display import infix
+from lochan.functions.operators.mismatches import different_types, wrong_operands
 from lochan.functions.operators.ordering import is_orderable, ordering_key
 from lochan.functions.registry import apply, function
 from lochan.plan import build
-from lochan.plan.typed import Expression, Lambda, Literal, is_deterministic, new_column
+from lochan.plan.typed import Expression, Literal, is_deterministic
 
 _SYNONYMS = {"==": "=", "equal_null": "<=>"}
 
@@ -30,8 +32,7 @@ def _compare(call: Invocation) -> Expression:
     if both is None and is_equality and not call.ansi and t.BOOLEAN in (left.type, right.type):
         both = next((e.type for e in (left, right) if isinstance(e.type, t.NumericType)), None)
     if both is None:
-        reason = f"{left.type.sql} cannot be compared with {right.type.sql}"
-        raise call.mismatch("BINARY_OP_DIFF_TYPES", reason)
+        raise wrong_operands(call, left.type, right.type)
     _require_order(call, both)
     compared = build.compare(operator, *_operands((left, right), both, call.context))
     if is_equality or not isinstance(both, rules.NESTED):
@@ -68,12 +69,8 @@ def _between(call: Invocation) -> Expression:
     def within(x: Expression) -> Expression:
         return apply(context, "and", apply(context, ">=", x, lower), apply(context, "<=", x, upper))
 
-    if is_deterministic(value):
-        return within(value)
-    once = new_column("value", value.type, value.nullable)
-    body = within(once)
-    test = Lambda(body.type, body.nullable, (once,), body)
-    return call.result(t.BOOLEAN, "invoke($0, $1)", test, value)
+    # Two plain comparisons are what pruning and DuckDB's filters understand.
+    return within(value) if is_deterministic(value) else once(value, within)
 
 
 @function("greatest", "least")
@@ -93,11 +90,6 @@ def _extreme(call: Invocation) -> Expression:
         template = f"struct_extract({call.name}({', '.join(keyed)}), 2)"
     values = coerce_all(arguments, both, call.context)
     return call.result(both, template, *values, nullable=all(v.nullable for v in values))
-
-
-def different_types(call: Invocation, values: Sequence[Expression]) -> Exception:
-    names = ", ".join(dict.fromkeys(value.type.sql for value in values))
-    return call.mismatch("DATA_DIFF_TYPES", f"there is no common type for {names}")
 
 
 def _require_order(call: Invocation, data_type: t.DataType) -> None:

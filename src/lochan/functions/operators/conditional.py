@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from lochan.core import types as t
 from lochan.functions.casts.coercion import coerce_all, common_type
+from lochan.functions.casts.nested import once
 from lochan.functions.invocation import Invocation
-from lochan.functions.operators.comparison import different_types
 from lochan.functions.operators.display import pattern
 from lochan.functions.operators.logic import may_fail
+from lochan.functions.operators.mismatches import different_types
 from lochan.functions.registry import apply, function
 from lochan.plan import build
 from lochan.plan.typed import Expression, literal
@@ -42,19 +43,31 @@ def _nvl2(call: Invocation) -> Expression:
 def _nullif(call: Invocation) -> Expression:
     value, other = call.count(2, 2)
     equal = apply(call.context, "=", value, other)
-    return build.case([(equal, literal(None, value.type))], value)
+    if equal.children[0] is value:
+        template = "CASE WHEN $0 = $1 THEN NULL ELSE $0 END"
+        return call.result(value.type, template, *equal.children, nullable=True)
+
+    def unless_equal(x: Expression) -> Expression:
+        return build.case([(apply(call.context, "=", x, other), literal(None, x.type))], x)
+
+    return once(value, unless_equal)
 
 
 @function("coalesce", "nvl", "ifnull")
 def _coalesce(call: Invocation) -> Expression:
     values = _unified(call, call.count(1, None) if call.name == "coalesce" else call.count(2, 2))
-    last = len(values) - 1
-    template = f"coalesce({', '.join(f'${index}' for index in range(last + 1))})"
-    if any(map(may_fail, values[1:])):
-        # DuckDB lifts common subexpressions out of coalesce, and computes them for every row.
-        whens = " ".join(f"WHEN ${index} IS NOT NULL THEN ${index}" for index in range(last))
-        template = f"CASE {whens} ELSE ${last} END"
-    return call.result(values[0].type, template, *values, nullable=all(v.nullable for v in values))
+
+    def first_of(template: str, *options: Expression) -> Expression:
+        nullable = all(option.nullable for option in options)
+        return call.result(values[0].type, template, *options, nullable=nullable)
+
+    if not any(map(may_fail, values[1:])):
+        return first_of(f"coalesce({', '.join(f'${i}' for i in range(len(values)))})", *values)
+    # DuckDB lifts common subexpressions out of coalesce, and computes them for every row.
+    result = values[-1]
+    for value in reversed(values[:-1]):
+        result = first_of("CASE WHEN $0 IS NOT NULL THEN $0 ELSE $1 END", value, result)
+    return result
 
 
 @function("nanvl")

@@ -22,4 +22,4 @@ def _cast(call: Invocation) -> Expression:
 
 @function("toprettystring")
 def _pretty(call: Invocation) -> Expression:
-    return pretty_string(*call.count(1, 1), call.context)
+    return pretty_string(call.count(1, 1)[0], call.context)

@@ -6,7 +6,11 @@ from lochan.functions.registry import Display
 
 
 def infix(symbol: str | None = None) -> Display:
-    return lambda name, operands: f"({f' {symbol or name} '.join(operands)})"
+    def display(name: str, operands: Sequence[str]) -> str:
+        lead = f"{name} " if len(operands) == 1 else ""
+        return f"({lead}{f' {symbol or name} '.join(operands)})"
+
+    return display
 
 
 def pattern(text: str) -> Display:

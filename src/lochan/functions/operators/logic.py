@@ -6,6 +6,7 @@ from lochan.core import types as t
 from lochan.functions.casts.coercion import coerce_all, comparison_type
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators.display import infix, pattern
+from lochan.functions.operators.mismatches import wrong_operands
 from lochan.functions.registry import function
 from lochan.plan import build
 from lochan.plan.typed import Call, Expression, walk
@@ -34,9 +35,7 @@ def _connective(call: Invocation) -> Expression:
         if t.STRING in (left.type, right.type) and not call.ansi and left.type != right.type:
             both = None
         if both not in (t.BOOLEAN, t.NULL):
-            subclass = "BINARY_OP_WRONG_TYPE" if left.type == right.type else "BINARY_OP_DIFF_TYPES"
-            reason = f"it takes two BOOLEANs, not {left.type.sql} and {right.type.sql}"
-            raise call.mismatch(subclass, reason)
+            raise wrong_operands(call, left.type, right.type)
         left, right = coerce_all((left, right), t.BOOLEAN, call.context)
     plain = call.result(t.BOOLEAN, f"$0 {call.name.upper()} $1", left, right)
     if not may_fail(right):

@@ -1,5 +1,7 @@
 """Arithmetic on dates, timestamps and intervals."""
 
+from collections.abc import Sequence
+
 from lochan.core import types as t
 from lochan.functions import decimals, zones
 from lochan.functions.casts import rules
@@ -10,9 +12,10 @@ from lochan.functions.casts.conversion import Mode
 from lochan.functions.casts.intervals import Interval, holder
 from lochan.functions.context import Context
 from lochan.functions.invocation import Invocation
+from lochan.functions.operators.mismatches import wrong_operands
 from lochan.functions.zones import MICROS_PER_DAY
 from lochan.plan.dialect import fail, sql_type
-from lochan.plan.typed import Call, Expression
+from lochan.plan.typed import Call, Expression, literal
 
 _SPANS = t.YearMonthIntervalType | t.DayTimeIntervalType | t.CalendarIntervalType
 TYPES = rules.DATETIMES | _SPANS
@@ -22,20 +25,44 @@ _OVERFLOW = "INTERVAL_ARITHMETIC_OVERFLOW"
 
 def calculate(call: Invocation, operator: str, mode: Mode) -> Expression:
     left, right = call.arguments
+    if _is_swapped(operator, left.type, right.type):
+        left, right = right, left
     if operator in "+-":
         result = _additive(call, operator, left, right, mode)
-    elif operator == "*" and not isinstance(left.type, _SPANS):
-        result = _scaled(call, operator, right, left, mode)
     else:
         result = _scaled(call, operator, left, right, mode)
     if result is None:
-        raise wrong_operands(call, left.type, right.type, left.type == right.type)
+        raise wrong_operands(call, left.type, right.type)
     return result
 
 
-def wrong_operands(call: Invocation, left: t.DataType, right: t.DataType, alike: bool) -> Exception:
-    subclass = "BINARY_OP_WRONG_TYPE" if alike else "BINARY_OP_DIFF_TYPES"
-    return call.mismatch(subclass, f"it cannot take {left.sql} and {right.sql}")
+def display(call: Invocation, operands: Sequence[str]) -> str | None:
+    """Spark names these after the expressions that it rewrites them to."""
+    if len(operands) != 2:
+        return None
+    pairs = [(argument.type, text) for argument, text in zip(call.arguments, operands, strict=True)]
+    if _is_swapped(call.name, pairs[0][0], pairs[1][0]):
+        pairs.reverse()
+    (left, a), (right, b) = pairs
+    if call.name not in "+-" or isinstance(left, _SPANS):
+        return f"({a} {call.name} {b})"
+    if left == t.DATE and right == _DAYS:
+        days = f"extractansiintervaldays({b})"
+        return f"date_add({a}, {days if call.name == '+' else f'(- {days})'})"
+    if left == t.DATE and isinstance(right, t.IntegralType):
+        return f"date_{'add' if call.name == '+' else 'sub'}({a}, {b})"
+    if not isinstance(right, _SPANS):
+        return None
+    return f"{a} {call.name} {b}"
+
+
+def _is_swapped(operator: str, left: t.DataType, right: t.DataType) -> bool:
+    """Whether the operands commute into the order: time, interval, number."""
+    if operator == "*":
+        return isinstance(right, _SPANS)
+    if operator != "+" or isinstance(right, _SPANS):
+        return False
+    return isinstance(left, _SPANS) or (right == t.DATE and left != t.DATE)
 
 
 def shift(moment: Expression, operator: str, span: Expression, context: Context) -> Expression:
@@ -82,22 +109,25 @@ def _additive(
 ) -> Expression | None:
     context = call.context
     if isinstance(left.type, _SPANS | t.NullType) and isinstance(right.type, _SPANS | t.NullType):
-        return _sum_of_spans(operator, left, right, mode, context)
-    if operator == "+" and (
-        isinstance(left.type, _SPANS) or (right.type == t.DATE and left.type != t.DATE)
-    ):
-        left, right = right, left
+        total = _sum_of_spans(operator, left, right, mode, context)
+        if total is not None:
+            return total
+    if right.type == t.NULL and operator == "+":
+        right = literal(None, t.DayTimeIntervalType())
+    elif left.type == t.NULL and operator == "+":
+        left, right = right, literal(None, t.DayTimeIntervalType())
     if isinstance(right.type, _SPANS):
         return _plus_span(call, operator, left, right)
     if operator == "-":
         if isinstance(left.type, rules.TIMESTAMPS) or isinstance(right.type, rules.TIMESTAMPS):
             return _difference(call, left, right)
-        if right.type == t.DATE or (right.type == t.STRING and call.ansi):
+        is_date = right.type == t.NULL or (right.type == t.STRING and call.ansi)
+        if right.type == t.DATE or (left.type == t.DATE and is_date):
             left, right = call.expect(t.DATE, t.DATE)
             return call.result(_DAYS, f"($0 - $1)::BIGINT * {MICROS_PER_DAY}", left, right)
-    if left.type != t.DATE or right.type == t.STRING:
+    if left.type != t.DATE:
         return None
-    if right.type not in (t.BYTE, t.SHORT, t.INT, t.NULL):
+    if right.type not in (t.BYTE, t.SHORT, t.INT):
         raise call.mismatch("UNEXPECTED_INPUT_TYPE", f"days must be an INT, not {right.type.sql}")
     return call.result(t.DATE, f"$0 {operator} $1", left, cast(right, t.INT, context))
 
@@ -123,7 +153,7 @@ def _plus_span(call: Invocation, operator: str, moment: Expression, span: Expres
     is_text = source == t.STRING and not isinstance(span.type, t.YearMonthIntervalType)
     if not is_text and not isinstance(source, rules.DATETIMES):
         if isinstance(span.type, t.YearMonthIntervalType):
-            raise wrong_operands(call, source, span.type, alike=False)
+            raise wrong_operands(call, source, span.type)
         raise call.mismatch("UNEXPECTED_INPUT_TYPE", f"{source.sql} is no date or timestamp")
     if source != t.TIMESTAMP_NTZ:
         moment = cast(moment, t.TIMESTAMP, context)

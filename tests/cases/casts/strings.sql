@@ -1,0 +1,320 @@
+-- Spark's grammars for numbers, booleans, dates and timestamps.
+create temp view numbers as select * from values ('1'), ('-12'), ('+7'), (' 42\t'), ('007'), ('1.5'), ('-1.9'), ('.5'), ('5.'), ('.'), ('-'), (''), ('1e2'), ('15e-1'), ('1_000'), ('0x10'), ('0x1.8p1'), ('1d'), ('2.5F'), ('1L'), ('1,000'), ('1 2'), ('+-1'), ('128'), ('-128'), ('2147483648'), ('-9223372036854775808'), ('9223372036854775808'), ('1.005'), ('99.995'), ('1e400'), ('1e-400'), ('NaN'), ('nan'), ('-NaN'), ('-nan'), ('Infinity'), ('-inf'), ('+INFINITY'), ('-0'), ('١٢'), ('abc'), (null) t(s);
+create temp view days as select * from values ('2020-02-29'), ('2021-02-29'), ('2020-1-2'), ('2020-01'), ('2020'), (' 2020-01-02 '), ('2020-01-02T'), ('2020-01-02 junk'), ('2020-01-02x'), ('2020-01T'), ('20200102'), ('20-01-02'), ('2020/01/02'), ('2020-13-01'), ('2020-00-01'), ('2020-01-'), ('0000-01-01'), ('-0044-03-15'), ('+12345-01-01'), ('1582-10-10'), ('epoch'), ('infinity'), (''), (null) t(s);
+create temp view times as select * from values ('2020-01-02 03:04:05'), ('2020-01-02T03:04:05.1'), ('2020-01-02 03:04:05.123456789'), ('2020-01-02 03:04:05.9999999999'), ('2020-01-02 03:04:05.'), ('2020-1-2 3:4:5'), ('2020-01-02 03:04'), ('2020-01-02 03'), ('2020-01-02T'), ('2020-01-02  03:04:05'), ('2020-01-02 24:00:00'), ('2020-01-02 23:59:60'), ('2020-01-02 03:04:05Z'), ('2020-01-02 03:04:05+05:30'), ('2020-01-02 03:04:05-0800'), ('2020-01-02 03:04:05+01'), ('2020-01-02 03:04:05.5 +1:00'), ('2020-01-02 03:04:05 UTC'), ('2020-01-02 03:04:05 GMT+8'), ('2020-07-02 03:04:05 America/New_York'), ('2020-07-02 03:04:05 PST'), ('2020-01-02 03:04:05 Mars/Base'), ('2020-01-02 03:04:05+19:00'), ('2020-01-02 03:04Z'), ('2020-01-02 03:04:05 PM'), ('2021-03-14 02:30:00'), ('2021-11-07 01:30:00'), ('1800-01-01 00:00:00'), ('2100-07-01 00:00:00'), ('2020-02-30 00:00:00'), ('2020-01-02'), ('2020'), (''), (null) t(s);
+select s, try_cast(s as tinyint) a, try_cast(s as int) b, try_cast(s as bigint) c, try_cast(s as float) d, try_cast(s as double) e, try_cast(s as decimal(4,2)) f, try_cast(s as decimal(1,0)) g from numbers;
+--> s: string | a: tinyint | b: int | c: bigint | d: float | e: double | f: decimal(4,2) | g: decimal(1,0)
+--> " 42\t" | 42 | 42 | 42 | 42.0F | 42.0D | 42.00 | NULL
+--> "" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "+-1" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "+7" | 7 | 7 | 7 | 7.0F | 7.0D | 7.00 | 7
+--> "+INFINITY" | NULL | NULL | NULL | Infinity | Infinity | NULL | NULL
+--> "-" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "-0" | 0 | 0 | 0 | -0.0F | -0.0D | 0.00 | 0
+--> "-1.9" | NULL | NULL | NULL | -1.9F | -1.9D | -1.90 | -2
+--> "-12" | -12 | -12 | -12 | -12.0F | -12.0D | -12.00 | NULL
+--> "-128" | -128 | -128 | -128 | -128.0F | -128.0D | NULL | NULL
+--> "-9223372036854775808" | NULL | NULL | -9223372036854775808 | -9.223372e+18F | -9.223372036854776e+18D | NULL | NULL
+--> "-NaN" | NULL | NULL | NULL | NaN | NaN | NULL | NULL
+--> "-inf" | NULL | NULL | NULL | -Infinity | -Infinity | NULL | NULL
+--> "-nan" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "." | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> ".5" | NULL | NULL | NULL | 0.5F | 0.5D | 0.50 | 1
+--> "007" | 7 | 7 | 7 | 7.0F | 7.0D | 7.00 | 7
+--> "0x1.8p1" | NULL | NULL | NULL | 3.0F | 3.0D | NULL | NULL
+--> "0x10" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "1 2" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "1" | 1 | 1 | 1 | 1.0F | 1.0D | 1.00 | 1
+--> "1,000" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "1.005" | NULL | NULL | NULL | 1.005F | 1.005D | 1.01 | 1
+--> "1.5" | NULL | NULL | NULL | 1.5F | 1.5D | 1.50 | 2
+--> "128" | NULL | 128 | 128 | 128.0F | 128.0D | NULL | NULL
+--> "15e-1" | NULL | NULL | NULL | 1.5F | 1.5D | 1.50 | 2
+--> "1L" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "1_000" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "1d" | NULL | NULL | NULL | 1.0F | 1.0D | NULL | NULL
+--> "1e-400" | NULL | NULL | NULL | 0.0F | 0.0D | 0.00 | 0
+--> "1e2" | NULL | NULL | NULL | 100.0F | 100.0D | NULL | NULL
+--> "1e400" | NULL | NULL | NULL | Infinity | Infinity | NULL | NULL
+--> "2.5F" | NULL | NULL | NULL | 2.5F | 2.5D | NULL | NULL
+--> "2147483648" | NULL | NULL | 2147483648 | 2147483600.0F | 2147483648.0D | NULL | NULL
+--> "5." | NULL | NULL | NULL | 5.0F | 5.0D | 5.00 | 5
+--> "9223372036854775808" | NULL | NULL | NULL | 9.223372e+18F | 9.223372036854776e+18D | NULL | NULL
+--> "99.995" | NULL | NULL | NULL | 99.995F | 99.995D | NULL | NULL
+--> "Infinity" | NULL | NULL | NULL | Infinity | Infinity | NULL | NULL
+--> "NaN" | NULL | NULL | NULL | NaN | NaN | NULL | NULL
+--> "abc" | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> "nan" | NULL | NULL | NULL | NaN | NaN | NULL | NULL
+--> "١٢" | NULL | NULL | NULL | NULL | NULL | 12.00 | NULL
+--> NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+select s, try_cast(s as boolean) b from values ('true'), ('FALSE'), (' t '), ('y'), ('No'), ('0'), ('1'), ('2'), ('on'), (''), (null) t(s);
+--> s: string | b: boolean
+--> " t " | true
+--> "" | NULL
+--> "0" | false
+--> "1" | true
+--> "2" | NULL
+--> "FALSE" | false
+--> "No" | false
+--> "on" | NULL
+--> "true" | true
+--> "y" | true
+--> NULL | NULL
+select s, string(try_cast(s as date)) d from days;
+--> s: string | d: string
+--> " 2020-01-02 " | "2020-01-02"
+--> "" | NULL
+--> "+12345-01-01" | "+12345-01-01"
+--> "-0044-03-15" | "-0044-03-15"
+--> "0000-01-01" | "0000-01-01"
+--> "1582-10-10" | "1582-10-10"
+--> "20-01-02" | NULL
+--> "2020" | "2020-01-01"
+--> "2020-00-01" | NULL
+--> "2020-01" | "2020-01-01"
+--> "2020-01-" | NULL
+--> "2020-01-02 junk" | "2020-01-02"
+--> "2020-01-02T" | "2020-01-02"
+--> "2020-01-02x" | NULL
+--> "2020-01T" | NULL
+--> "2020-02-29" | "2020-02-29"
+--> "2020-1-2" | "2020-01-02"
+--> "2020-13-01" | NULL
+--> "2020/01/02" | NULL
+--> "20200102" | NULL
+--> "2021-02-29" | NULL
+--> "epoch" | NULL
+--> "infinity" | NULL
+--> NULL | NULL
+select s, string(try_cast(s as timestamp)) a from days;
+--> s: string | a: string
+--> " 2020-01-02 " | "2020-01-02 00:00:00"
+--> "" | NULL
+--> "+12345-01-01" | "+12345-01-01 00:00:00"
+--> "-0044-03-15" | "-0044-03-15 00:00:00"
+--> "0000-01-01" | "0000-01-01 00:00:00"
+--> "1582-10-10" | "1582-10-10 00:00:00"
+--> "20-01-02" | NULL
+--> "2020" | "2020-01-01 00:00:00"
+--> "2020-00-01" | NULL
+--> "2020-01" | "2020-01-01 00:00:00"
+--> "2020-01-" | NULL
+--> "2020-01-02 junk" | NULL
+--> "2020-01-02T" | NULL
+--> "2020-01-02x" | NULL
+--> "2020-01T" | NULL
+--> "2020-02-29" | "2020-02-29 00:00:00"
+--> "2020-1-2" | "2020-01-02 00:00:00"
+--> "2020-13-01" | NULL
+--> "2020/01/02" | NULL
+--> "20200102" | NULL
+--> "2021-02-29" | NULL
+--> "epoch" | NULL
+--> "infinity" | NULL
+--> NULL | NULL
+select s, try_cast(s as timestamp) a, try_cast(s as timestamp_ntz) b from times;
+--> s: string | a: timestamp | b: timestamp_ntz
+--> "" | NULL | NULL
+--> "1800-01-01 00:00:00" | 1800-01-01T00:00:00Z | 1800-01-01T00:00:00
+--> "2020" | 2020-01-01T00:00:00Z | 2020-01-01T00:00:00
+--> "2020-01-02  03:04:05" | NULL | NULL
+--> "2020-01-02 03" | 2020-01-02T03:00:00Z | 2020-01-02T03:00:00
+--> "2020-01-02 03:04" | 2020-01-02T03:04:00Z | 2020-01-02T03:04:00
+--> "2020-01-02 03:04:05 GMT+8" | 2020-01-01T19:04:05Z | 2020-01-02T03:04:05
+--> "2020-01-02 03:04:05 Mars/Base" | NULL | NULL
+--> "2020-01-02 03:04:05 PM" | NULL | NULL
+--> "2020-01-02 03:04:05 UTC" | 2020-01-02T03:04:05Z | 2020-01-02T03:04:05
+--> "2020-01-02 03:04:05" | 2020-01-02T03:04:05Z | 2020-01-02T03:04:05
+--> "2020-01-02 03:04:05+01" | 2020-01-02T02:04:05Z | 2020-01-02T03:04:05
+--> "2020-01-02 03:04:05+05:30" | 2020-01-01T21:34:05Z | 2020-01-02T03:04:05
+--> "2020-01-02 03:04:05+19:00" | NULL | NULL
+--> "2020-01-02 03:04:05-0800" | 2020-01-02T11:04:05Z | 2020-01-02T03:04:05
+--> "2020-01-02 03:04:05." | 2020-01-02T03:04:05Z | 2020-01-02T03:04:05
+--> "2020-01-02 03:04:05.123456789" | 2020-01-02T03:04:05.123456Z | 2020-01-02T03:04:05.123456
+--> "2020-01-02 03:04:05.5 +1:00" | 2020-01-02T02:04:05.500000Z | 2020-01-02T03:04:05.500000
+--> "2020-01-02 03:04:05.9999999999" | 2020-01-02T03:04:05.999999Z | 2020-01-02T03:04:05.999999
+--> "2020-01-02 03:04:05Z" | 2020-01-02T03:04:05Z | 2020-01-02T03:04:05
+--> "2020-01-02 03:04Z" | NULL | NULL
+--> "2020-01-02 23:59:60" | NULL | NULL
+--> "2020-01-02 24:00:00" | NULL | NULL
+--> "2020-01-02" | 2020-01-02T00:00:00Z | 2020-01-02T00:00:00
+--> "2020-01-02T" | NULL | NULL
+--> "2020-01-02T03:04:05.1" | 2020-01-02T03:04:05.100000Z | 2020-01-02T03:04:05.100000
+--> "2020-02-30 00:00:00" | NULL | NULL
+--> "2020-07-02 03:04:05 America/New_York" | 2020-07-02T07:04:05Z | 2020-07-02T03:04:05
+--> "2020-07-02 03:04:05 PST" | 2020-07-02T10:04:05Z | 2020-07-02T03:04:05
+--> "2020-1-2 3:4:5" | 2020-01-02T03:04:05Z | 2020-01-02T03:04:05
+--> "2021-03-14 02:30:00" | 2021-03-14T02:30:00Z | 2021-03-14T02:30:00
+--> "2021-11-07 01:30:00" | 2021-11-07T01:30:00Z | 2021-11-07T01:30:00
+--> "2100-07-01 00:00:00" | 2100-07-01T00:00:00Z | 2100-07-01T00:00:00
+--> NULL | NULL | NULL
+select cast('2020-01-02' as date) a, cast(' 12 ' as int) b, cast('1e2' as decimal(5,1)) c, cast('epoch' as timestamp) d, cast('today' as date) = current_date e, cast('2020-01-02 03:04:05+01:00' as timestamp) f;
+--> a: date | b: int | c: decimal(5,1) | d: timestamp | e: boolean | f: timestamp
+--> 2020-01-02 | 12 | 100.0 | 1970-01-01T00:00:00Z | true | 2020-01-02T02:04:05Z
+select cast(s as binary) b, cast(cast(s as binary) as string) c, cast(s as varchar(1)) d from values ('é\\x'), (''), (null) t(s);
+--> b: binary | c: string | d: string
+--> NULL | NULL | NULL
+--> x'' | "" | ""
+--> x'c3a95c78' | "é\\x" | "é\\x"
+-- ansi: off
+select s, cast(s as tinyint) a, cast(s as int) b, cast(s as bigint) c, cast(s as decimal(4,2)) d from numbers;
+--> s: string | a: tinyint | b: int | c: bigint | d: decimal(4,2)
+--> " 42\t" | 42 | 42 | 42 | 42.00
+--> "" | NULL | NULL | NULL | NULL
+--> "+-1" | NULL | NULL | NULL | NULL
+--> "+7" | 7 | 7 | 7 | 7.00
+--> "+INFINITY" | NULL | NULL | NULL | NULL
+--> "-" | NULL | NULL | NULL | NULL
+--> "-0" | 0 | 0 | 0 | 0.00
+--> "-1.9" | -1 | -1 | -1 | -1.90
+--> "-12" | -12 | -12 | -12 | -12.00
+--> "-128" | -128 | -128 | -128 | NULL
+--> "-9223372036854775808" | NULL | NULL | -9223372036854775808 | NULL
+--> "-NaN" | NULL | NULL | NULL | NULL
+--> "-inf" | NULL | NULL | NULL | NULL
+--> "-nan" | NULL | NULL | NULL | NULL
+--> "." | 0 | 0 | 0 | NULL
+--> ".5" | 0 | 0 | 0 | 0.50
+--> "007" | 7 | 7 | 7 | 7.00
+--> "0x1.8p1" | NULL | NULL | NULL | NULL
+--> "0x10" | NULL | NULL | NULL | NULL
+--> "1 2" | NULL | NULL | NULL | NULL
+--> "1" | 1 | 1 | 1 | 1.00
+--> "1,000" | NULL | NULL | NULL | NULL
+--> "1.005" | 1 | 1 | 1 | 1.01
+--> "1.5" | 1 | 1 | 1 | 1.50
+--> "128" | NULL | 128 | 128 | NULL
+--> "15e-1" | NULL | NULL | NULL | 1.50
+--> "1L" | NULL | NULL | NULL | NULL
+--> "1_000" | NULL | NULL | NULL | NULL
+--> "1d" | NULL | NULL | NULL | NULL
+--> "1e-400" | NULL | NULL | NULL | 0.00
+--> "1e2" | NULL | NULL | NULL | NULL
+--> "1e400" | NULL | NULL | NULL | NULL
+--> "2.5F" | NULL | NULL | NULL | NULL
+--> "2147483648" | NULL | NULL | 2147483648 | NULL
+--> "5." | 5 | 5 | 5 | 5.00
+--> "9223372036854775808" | NULL | NULL | NULL | NULL
+--> "99.995" | 99 | 99 | 99 | NULL
+--> "Infinity" | NULL | NULL | NULL | NULL
+--> "NaN" | NULL | NULL | NULL | NULL
+--> "abc" | NULL | NULL | NULL | NULL
+--> "nan" | NULL | NULL | NULL | NULL
+--> "١٢" | NULL | NULL | NULL | 12.00
+--> NULL | NULL | NULL | NULL | NULL
+-- ansi: both
+select cast(s as int) c from values ('1.5') t(s);
+--> error: CAST_INVALID_INPUT
+--> with ANSI off:
+--> c: int
+--> 1
+select cast(s as int) c from values ('2147483648') t(s);
+--> error: CAST_INVALID_INPUT
+--> with ANSI off:
+--> c: int
+--> NULL
+select cast(s as double) c from values ('x') t(s);
+--> error: CAST_INVALID_INPUT
+--> with ANSI off:
+--> c: double
+--> NULL
+select cast(s as decimal(3,1)) c from values ('x') t(s);
+--> error: CAST_INVALID_INPUT
+--> with ANSI off:
+--> c: decimal(3,1)
+--> NULL
+select cast(s as decimal(3,1)) c from values ('100') t(s);
+--> error: NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION
+--> with ANSI off:
+--> c: decimal(3,1)
+--> NULL
+select cast(s as decimal(3,1)) c from values ('1e50') t(s);
+--> error: NUMERIC_OUT_OF_SUPPORTED_RANGE
+--> with ANSI off:
+--> c: decimal(3,1)
+--> NULL
+select cast(s as boolean) c from values ('x') t(s);
+--> error: CAST_INVALID_INPUT
+--> with ANSI off:
+--> c: boolean
+--> NULL
+select cast(s as date) c from values ('2021-02-29') t(s);
+--> error: CAST_INVALID_INPUT
+--> with ANSI off:
+--> c: date
+--> NULL
+select cast(s as timestamp) c from values ('x') t(s);
+--> error: CAST_INVALID_INPUT
+--> with ANSI off:
+--> c: timestamp
+--> NULL
+select cast('x' as int) c;
+--> error: CAST_INVALID_INPUT
+--> with ANSI off:
+--> c: int
+--> NULL
+select cast(s as interval year to month) c from values ('1-2'), ('-0-11'), ('INTERVAL -\'1-2\' YEAR TO MONTH'), (null) t(s);
+--> c: interval year to month
+--> -11
+--> -14
+--> 14
+--> NULL
+select cast(s as interval day to second) c from values ('1 02:03:04.5'), ('-1 2:3:4'), ('interval \'0 00:00:01\' day to second') t(s);
+--> c: interval day to second
+--> PT-93784S
+--> PT1S
+--> PT93784.5S
+select cast(s as interval hour) c from values ('25'), ('-1') t(s);
+--> c: interval hour
+--> PT-3600S
+--> PT90000S
+select cast(s as interval year to month) c from values ('x') t(s);
+--> error: INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING
+select cast(s as interval day) c from values ('x') t(s);
+--> error: INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING_WITH_NOTICE
+select try_cast(s as interval day) c from values ('x') t(s);
+--> c: interval day
+--> NULL
+-- ansi: on
+set spark.sql.session.timeZone=America/New_York;
+--> key: string | value: string
+--> "spark.sql.session.timeZone" | "America/New_York"
+select s, cast(try_cast(s as timestamp) as double) a, string(try_cast(s as timestamp)) b from times;
+--> s: string | a: double | b: string
+--> "" | NULL | NULL
+--> "1800-01-01 00:00:00" | -5364644638.0D | "1800-01-01 00:00:00"
+--> "2020" | 1577854800.0D | "2020-01-01 00:00:00"
+--> "2020-01-02  03:04:05" | NULL | NULL
+--> "2020-01-02 03" | 1577952000.0D | "2020-01-02 03:00:00"
+--> "2020-01-02 03:04" | 1577952240.0D | "2020-01-02 03:04:00"
+--> "2020-01-02 03:04:05 GMT+8" | 1577905445.0D | "2020-01-01 14:04:05"
+--> "2020-01-02 03:04:05 Mars/Base" | NULL | NULL
+--> "2020-01-02 03:04:05 PM" | NULL | NULL
+--> "2020-01-02 03:04:05 UTC" | 1577934245.0D | "2020-01-01 22:04:05"
+--> "2020-01-02 03:04:05" | 1577952245.0D | "2020-01-02 03:04:05"
+--> "2020-01-02 03:04:05+01" | 1577930645.0D | "2020-01-01 21:04:05"
+--> "2020-01-02 03:04:05+05:30" | 1577914445.0D | "2020-01-01 16:34:05"
+--> "2020-01-02 03:04:05+19:00" | NULL | NULL
+--> "2020-01-02 03:04:05-0800" | 1577963045.0D | "2020-01-02 06:04:05"
+--> "2020-01-02 03:04:05." | 1577952245.0D | "2020-01-02 03:04:05"
+--> "2020-01-02 03:04:05.123456789" | 1577952245.123456D | "2020-01-02 03:04:05.123456"
+--> "2020-01-02 03:04:05.5 +1:00" | 1577930645.5D | "2020-01-01 21:04:05.5"
+--> "2020-01-02 03:04:05.9999999999" | 1577952245.999999D | "2020-01-02 03:04:05.999999"
+--> "2020-01-02 03:04:05Z" | 1577934245.0D | "2020-01-01 22:04:05"
+--> "2020-01-02 03:04Z" | NULL | NULL
+--> "2020-01-02 23:59:60" | NULL | NULL
+--> "2020-01-02 24:00:00" | NULL | NULL
+--> "2020-01-02" | 1577941200.0D | "2020-01-02 00:00:00"
+--> "2020-01-02T" | NULL | NULL
+--> "2020-01-02T03:04:05.1" | 1577952245.1D | "2020-01-02 03:04:05.1"
+--> "2020-02-30 00:00:00" | NULL | NULL
+--> "2020-07-02 03:04:05 America/New_York" | 1593673445.0D | "2020-07-02 03:04:05"
+--> "2020-07-02 03:04:05 PST" | 1593684245.0D | "2020-07-02 06:04:05"
+--> "2020-1-2 3:4:5" | 1577952245.0D | "2020-01-02 03:04:05"
+--> "2021-03-14 02:30:00" | 1615707000.0D | "2021-03-14 03:30:00"
+--> "2021-11-07 01:30:00" | 1636263000.0D | "2021-11-07 01:30:00"
+--> "2100-07-01 00:00:00" | 4118097600.0D | "2100-07-01 00:00:00"
+--> NULL | NULL | NULL
+select bigint(cast('2021-11-07 01:30:00' as timestamp)) a, bigint(cast('2021-03-14 02:30:00' as timestamp)) b, bigint(cast(date'2021-03-14' as timestamp)) c;
+--> a: bigint | b: bigint | c: bigint
+--> 1636263000 | 1615707000 | 1615698000
