@@ -76,7 +76,8 @@ def test_replace_keeps_the_history_and_the_protocol(db, path):
 
 def test_statistics_only_widen(db, path):
     db.sql(
-        "create table t using delta as select id, repeat('é', 33) s, if(id = 0, double('nan'), 1) d,"
+        "create table t using delta as select id, repeat('é', 33) s,"
+        " if(id = 0, double('nan'), 1) d,"
         " timestamp '2020-01-01 00:00:00.1234' ts, 12345678901234567890.000000000000000001 wide,"
         " if(id = 0, null, named_struct('a', date '2020-02-03')) st, array(null, 1) l from range(2)"
     )

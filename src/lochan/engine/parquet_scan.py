@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+import pyarrow as pa
+from msgspec.structs import replace
+
 from lochan.core import types as t
 from lochan.engine.arrow import for_engine
-from lochan.engine.renaming import renamed
+from lochan.engine.parquet_calendar import Calendar, calendar_of
+from lochan.engine.renaming import Conversions, renamed
 from lochan.plan import dialect
 from lochan.plan.operators import ParquetScan
 
@@ -17,7 +21,27 @@ def parquet_query(scan: ParquetScan, register: Callable[[Any], str]) -> str:
     if not paths:
         nulls = ", ".join(dialect.constant(None, column.type) for column in scan.output)
         return f"SELECT {nulls or 'NULL'} WHERE FALSE"
+    types = (nested for _, field in scan.stored for nested in t.nested_types(field.type))
+    if not any(nested in (t.DATE, t.TIMESTAMP) for nested in types):
+        return _query(scan, paths, {}, register)
 
+    groups: dict[Calendar, list[int]] = {}
+    for index, path in enumerate(paths):
+        groups.setdefault(calendar_of(path), []).append(index)
+    queries = []
+    for calendar, indexes in groups.items():
+        part = scan
+        if len(groups) > 1:
+            files = pa.concat_tables(scan.files.slice(index, 1) for index in indexes)
+            rows = scan.estimated_rows * len(indexes) // len(paths)
+            part = replace(scan, files=files.combine_chunks(), estimated_rows=rows)
+        queries.append(_query(part, [paths[i] for i in indexes], calendar.conversions, register))
+    return " UNION ALL ".join(queries)
+
+
+def _query(
+    scan: ParquetScan, paths: list[str], conversions: Conversions, register: Callable[[Any], str]
+) -> str:
     # Generated names, so that a column called `file_index` cannot hide DuckDB's own.
     fields = [field for _, field in scan.stored] or [_absent_field()]
     entries = [_entry(field, f"p{i}", scan.by_field_id) for i, field in enumerate(fields)]
@@ -28,7 +52,7 @@ def parquet_query(scan: ParquetScan, register: Callable[[Any], str]) -> str:
         f" explicit_cardinality = {max(scan.estimated_rows, 1)}) p"
     )
     items = {
-        column.id: renamed(f"p.p{index}", field.type, column.type)
+        column.id: renamed(f"p.p{index}", field.type, column.type, conversions)
         for index, (column, field) in enumerate(scan.stored)
     }
     if scan.position is not None:
