@@ -62,6 +62,6 @@ def _report(error: Exception) -> str:
 
 def _is_library(filename: str) -> bool:
     path = Path(filename)
-    roots = (sysconfig.get_path("stdlib"), Path(lochan.core.__file__).parents[1])
+    roots = (Path(sysconfig.get_path("stdlib")), Path(lochan.core.__file__).parents[1])
     installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     return installed or filename.startswith("<frozen") or any(map(path.is_relative_to, roots))

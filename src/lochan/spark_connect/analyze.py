@@ -84,9 +84,8 @@ def _type_message(data_type: t.DataType) -> Message:
 
 
 def _field_ddl(field: t.StructField) -> str:
-    text = (
-        f"{t.quote_if_needed(field.name)} {field.type.sql}{'' if field.nullable else ' NOT NULL'}"
-    )
+    text = f"{t.quote_if_needed(field.name)} {field.type.sql}"
+    text += "" if field.nullable else " NOT NULL"
     if "comment" not in field.metadata:
         return text
     comment = field.metadata["comment"].replace("\\", "\\\\").replace("'", "\\'")

@@ -15,7 +15,7 @@ from pyspark.errors import PySparkAttributeError
 from pyspark.sql import SparkSession as ClassicSession
 from pyspark.sql.connect.dataframe import DataFrame
 from pyspark.sql.connect.plan import CachedRelation
-from pyspark.sql.connect.readwriter import DataFrameReader
+from pyspark.sql.connect.readwriter import DataFrameReader, DataFrameWriter
 from pyspark.sql.connect.session import SparkSession
 from pyspark.util import is_remote_only
 
@@ -44,6 +44,9 @@ def _patch() -> None:
     builder.create = _building(builder.create, reuse=False)
     SparkSession.sparkContext = property(_spark_context)
     DataFrameReader._df = _reading_at_once(DataFrameReader._df)
+    DataFrameWriter.mode = _taking_every_mode(DataFrameWriter.mode)
+    if hasattr(DataFrame, "toJSON"):
+        DataFrame.toJSON = _refusing_to_json(DataFrame.toJSON)
 
 
 def _is_embedded(spark: Any) -> bool:
@@ -80,6 +83,32 @@ def _reading_at_once(original: Callable[[Any, Any], Any]) -> Callable[[Any, Any]
     return read
 
 
+def _taking_every_mode(original: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    @functools.wraps(original)
+    def mode(writer: Any, saveMode: str | None) -> Any:
+        is_alias = str(saveMode).lower() in ("errorifexists", "default")
+        return original(writer, "error" if is_alias and _is_embedded(writer._spark) else saveMode)
+
+    return mode
+
+
+def _refusing_to_json(original: Callable[..., Any]) -> Callable[..., Any]:
+    """A job expects an RDD of strings, where newer clients give it a DataFrame of rows."""
+
+    @functools.wraps(original)
+    def to_json(frame: Any, *arguments: Any, **named: Any) -> Any:
+        if _is_embedded(frame.sparkSession):
+            raise _no_rdds("toJSON")
+        return original(frame, *arguments, **named)
+
+    return to_json
+
+
+def _no_rdds(feature: str) -> Any:
+    refusal = Unsupported(feature, "It has no RDDs and no JVM: use DataFrames.")
+    return PySparkAttributeError(refusal.message, refusal.error_class, {})
+
+
 def _spark_context(spark: Any) -> "SparkContext":
     if not _is_embedded(spark):
         raise AttributeError  # PySpark's `__getattr__` then explains
@@ -109,5 +138,4 @@ class SparkContext:
         """There is no Spark UI to show it."""
 
     def __getattr__(self, name: str) -> Any:
-        refusal = Unsupported(f"sparkContext.{name}", "It has no RDDs and no JVM: use DataFrames.")
-        raise PySparkAttributeError(refusal.message, refusal.error_class, {})
+        raise _no_rdds(f"sparkContext.{name}")

@@ -15,15 +15,15 @@ _BY_TYPE = [
     (ParseError, "org.apache.spark.sql.catalyst.parser.ParseException"),
     (Unsupported, "java.lang.UnsupportedOperationException"),
 ]
-# Patterns for the start of "[CLASS] message". The first that matches wins.
+# Patterns for the start of "CLASS message". The first that matches wins.
 _BY_CLASS = [
     (r"INVALID_CONF_VALUE|INVALID_DATETIME_PATTERN", "java.lang.IllegalArgumentException"),
     (r"SQL_CONF_NOT_FOUND", "org.apache.spark.SparkNoSuchElementException"),
 ]
 _AT_RUN_TIME = [
     (r"\w*_BY_ZERO|\w*OVERFLOW|NUMERIC_VALUE_OUT_OF_RANGE", "java.lang.ArithmeticException"),
-    (r'CAST_INVALID_INPUT.* cast to "(DATE|TIME)', "java.time.DateTimeException"),
-    (r'CAST_INVALID_INPUT.* cast to "BOOLEAN', "org.apache.spark.SparkRuntimeException"),
+    (r"CAST_INVALID_INPUT.* is no (DATE|TIMESTAMP\w*)\.[^']*$", "java.time.DateTimeException"),
+    (r"CAST_INVALID_INPUT.* is no BOOLEAN\.[^']*$", "org.apache.spark.SparkRuntimeException"),
     (r"CAST_INVALID_INPUT", "java.lang.NumberFormatException"),
     (r"CANNOT_PARSE_TIME|DATETIME_FIELD_OUT|INVALID_FRACTION_OF", "java.time.DateTimeException"),
     (r"INVALID_ARRAY_INDEX", "java.lang.ArrayIndexOutOfBoundsException"),

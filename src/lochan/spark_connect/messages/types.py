@@ -6,7 +6,7 @@ from lochan.core import types as t
 from lochan.core.errors import ParseError, Unsupported
 from lochan.core.json_types import from_json
 from lochan.spark_connect.messages.dispatch import invalid
-from lochan.spark_connect.protocol import Message, optional
+from lochan.spark_connect.protocol import Message
 from lochan.sql.parser import parse_data_type, parse_schema
 
 PLAIN_TYPES: dict[str, t.DataType] = {
@@ -38,10 +38,8 @@ def read_type(message: Message) -> t.DataType:
         case "string" if body.collation.upper() not in ("", "UTF8_BINARY"):
             raise Unsupported(f"the collation {body.collation}")
         case "decimal":
-            precision = optional(body, "precision")
-            return parse_data_type(
-                f"decimal({10 if precision is None else precision},{body.scale})"
-            )
+            precision = body.precision if body.HasField("precision") else 10
+            return parse_data_type(f"decimal({precision},{body.scale})")  # checks the sizes
         case "char":
             return t.CharType(body.length)
         case "var_char":
