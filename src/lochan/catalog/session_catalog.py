@@ -102,6 +102,11 @@ class SessionCatalog:
     def location(self, entry: TableEntry) -> str:
         return os.path.join(self.warehouse, entry.location)
 
+    def under(self, directory: str, location: str) -> str:
+        """Spark takes a relative LOCATION from the directory of the database or the warehouse."""
+        is_relative = location and not location.startswith("/") and ":/" not in location
+        return resolve(f"{directory}/{location}" if is_relative else location, self._settings)
+
     def managed_location(self, database: str, name: str) -> str:
         """As `TableEntry.location` holds it."""
         location = f"{self.database_location(self.database(database))}/{name}"

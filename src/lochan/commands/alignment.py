@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted, suggestion
+from lochan.functions.casts import rules
 from lochan.functions.casts.assignment import store_assign
+from lochan.functions.casts.cast import convert
 from lochan.functions.operators.extraction import get_field, make_struct
 from lochan.plan import operators as op
 from lochan.plan.expressions import Name
@@ -17,6 +19,16 @@ def assign(table: Table, value: Expression, field: t.StructField, by_name: bool)
     return store_assign(
         value, field, table.context, by_name=by_name, not_null_error=table.not_null_error
     )
+
+
+def assign_cast(table: Table, value: Expression, field: t.StructField, by_name: bool) -> Expression:
+    """UPDATE and MERGE take more than INSERT does: any value that an ANSI cast takes."""
+    source, target = value.type, field.type
+    policy = table.context.settings["spark.sql.storeAssignmentPolicy"].strip().lower()
+    only_by_cast = rules.can_cast(source, target, ansi=True) and not rules.can_store(source, target)
+    if policy == "ansi" and only_by_cast and not isinstance(target, rules.NESTED):
+        value = convert(value, target, "ansi", table.context)
+    return assign(table, value, field, by_name)
 
 
 def whole_row(
@@ -91,7 +103,7 @@ def updated_values(
         return make_struct(list((inner | updated_values(table, field.type, inner, parts)).items()))
 
     def fit(field: t.StructField, value: Expression) -> Expression:
-        return assign(table, value, field, by_name=_same_field_names(value.type, field.type))
+        return assign_cast(table, value, field, by_name=_same_field_names(value.type, field.type))
 
     return {field.name: fit(field, new_value(field, parts)) for field, parts in grouped.items()}
 

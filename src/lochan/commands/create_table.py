@@ -46,7 +46,7 @@ def create_table(statement: Statement, command: CreateTable) -> None:
         raise catalog.not_found(command.name)
 
     rows = None if command.query is None else statement.query(command.query)
-    name = entry and (entry.database, entry.name)
+    name = (entry.database, entry.name) if entry else None
     external = entry is None or entry.kind == "external"
     if not exists and external and rows is None and table.exists():
         definition = _adopt(table, spec)
@@ -88,10 +88,10 @@ def _new_entry(
     if given is None:
         entry = TableEntry(database, name, "managed", format, managed_location)
     else:
-        if given and not given.startswith("/") and ":/" not in given:
-            # Spark takes a relative location from the database's directory.
-            given = f"{catalog.database_location(catalog.database(database))}/{given}"
-        entry = TableEntry(database, name, "external", format, resolve(given, statement.settings))
+        if spec.location is None:  # a DataFrame writer's path is from the working directory
+            given = resolve(given, statement.settings)
+        given = catalog.under(catalog.database_location(catalog.database(database)), given)
+        entry = TableEntry(database, name, "external", format, given)
     if old and command.mode in ("replace", "create_or_replace"):
         if old.format != format:
             raise Unsupported(f"replacing a {old.format or 'view'} with a {format} table")

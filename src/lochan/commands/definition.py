@@ -5,10 +5,11 @@ from msgspec.structs import replace
 from lochan.commands.alignment import check_distinct
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
+from lochan.functions.casts.assignment import CHAR_VARCHAR_KEY
 from lochan.plan.commands import TableSpec
 from lochan.tables.table import Definition
 
-CHAR_TYPE = "__CHAR_VARCHAR_TYPE_STRING"
+_TABLE_MARKS = ("delta.", "parquet.field.", "CURRENT_DEFAULT", "EXISTS_DEFAULT")
 
 
 def define(
@@ -38,7 +39,7 @@ def stored_field(field: t.StructField) -> t.StructField:
     plain = t.without_char_types(field.type)
     if plain == field.type:
         return field
-    return replace(field, type=plain).with_metadata({CHAR_TYPE: str(field.type)})
+    return replace(field, type=plain).with_metadata({CHAR_VARCHAR_KEY: str(field.type)})
 
 
 def query_schema(schema: t.StructType) -> t.StructType:
@@ -49,6 +50,3 @@ def query_schema(schema: t.StructType) -> t.StructType:
         return t.StructField(field.name, t.as_nullable(field.type), True, t.Metadata(kept))
 
     return t.transform_fields(schema, fresh)
-
-
-_TABLE_MARKS = ("delta.", "parquet.field.", "CURRENT_DEFAULT", "EXISTS_DEFAULT")

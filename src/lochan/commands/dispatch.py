@@ -7,15 +7,18 @@ from typing import Any, TypeVar
 
 from lochan.core import types as t
 from lochan.core.errors import Unsupported
+from lochan.plan import operators as op
 from lochan.plan.commands import Command, WithArguments
+from lochan.plan.typed import column_for, literal
 from lochan.planning.statement import Statement
 
-# Rows whose values are as a `Literal` holds them.
-Output = Sequence[Sequence[Any]] | None
+# A few rows, whose values are as a `Literal` holds them, or a plan that gives many.
+Output = Sequence[Sequence[Any]] | op.Operator | None
 Returns = t.StructType | Callable[[Statement, Any], t.StructType]
 Handler = TypeVar("Handler", bound=Callable[[Statement, Any], Output])
 
 NOTHING = t.StructType()
+NO_RESULT = op.Values((), ())
 
 _handlers: dict[type[Command], tuple[Returns, Callable[[Statement, Any], Output]]] = {}
 
@@ -38,9 +41,17 @@ def schema(statement: Statement, command: Command) -> t.StructType:
     return returns if isinstance(returns, t.StructType) else returns(statement, command)
 
 
-def run(statement: Statement, command: Command) -> Output:
+def run(statement: Statement, command: Command) -> op.Operator:
+    """Runs the command, and gives a plan of its result."""
+    output = tuple(map(column_for, schema(statement, command).fields))
     command = _unwrap(statement, command)
-    return _find(command)[1](statement, command)
+    rows = _find(command)[1](statement, command)
+    if not output:
+        return NO_RESULT
+    if isinstance(rows, op.Operator):
+        return op.relabel(rows, output)
+    types = [column.type for column in output]
+    return op.Values(output, tuple(tuple(map(literal, row, types)) for row in rows or ()))
 
 
 def _unwrap(statement: Statement, command: Command) -> Command:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from msgspec import Struct
 
-from lochan.commands.alignment import assign, whole_row
+from lochan.commands.alignment import assign_cast, whole_row
 from lochan.commands.dispatch import Output, runs
 from lochan.commands.target import Target, row_counts
 from lochan.core import types as t
@@ -102,7 +102,9 @@ class MergePlan:
             kind = build.case([(kind, analyzer.condition(clause.condition, *inputs))], typed.FALSE)
         if clause.assignments is None:
             values = {
-                field.name: assign(target.table, self._source_column(field), field, by_name=True)
+                field.name: assign_cast(
+                    target.table, self._source_column(field), field, by_name=True
+                )
                 for field in schema.fields
             }
         else:
@@ -167,7 +169,7 @@ class MergePlan:
         )
         chosen = op.project(joined, [*joined.output, ("clause", choice)])
         clause = chosen.output[-1]
-        wanted = [build.compare(">", clause, _index(_NO_CLAUSE))]
+        wanted: list[Expression] = [build.compare(">", clause, _index(_NO_CLAUSE))]
         if command.matched:  # kept with no clause too, to find a row that is matched twice
             wanted.append(self._matched)
 

@@ -23,8 +23,10 @@ def save(statement: Statement, command: Save) -> None:
         return
     spec, entry = command.spec, statement.catalog.find(command.name)
     if entry is None or command.mode in ("error", "ignore"):
-        mode = "if_not_exists" if command.mode == "ignore" else "create"
-        create_table(statement, CreateTable(command.name, spec, command.query, mode))
+        create = CreateTable(command.name, spec, command.query)
+        if command.mode == "ignore":
+            create = msgspec.structs.replace(create, mode="if_not_exists")
+        create_table(statement, create)
         return
     table = statement.writable(command.name, spec.options.without("path"))
     if spec.format and statement.format_name(spec.format) != table.format:

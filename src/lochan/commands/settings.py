@@ -4,7 +4,9 @@ import re
 
 from lochan.commands.dispatch import Output, columns, runs
 from lochan.core.errors import AnalysisError
+from lochan.core.settings import TIME_ZONE, Settings
 from lochan.core.types import STRING
+from lochan.plan.catalog_commands import SetTimeZone
 from lochan.plan.commands import Reset, Set
 from lochan.planning.statement import Statement
 
@@ -23,6 +25,12 @@ def set_value(statement: Statement, command: Set) -> Output:
         (key, "*********(redacted)" if _SECRET.search(key) else settings.get(key, "<undefined>"))
         for key in keys
     ]
+
+
+@runs(SetTimeZone, columns(key=STRING, value=STRING))
+def set_time_zone(statement: Statement, command: SetTimeZone) -> Output:
+    zone = Settings().time_zone if command.zone is None else command.zone
+    return set_value(statement, Set(TIME_ZONE, zone))
 
 
 @runs(Reset)

@@ -23,7 +23,7 @@ def create_view(statement: Statement, command: CreateView) -> None:
             amount = "TOO_MANY" if len(command.columns) < len(schema.fields) else "NOT_ENOUGH"
             raise AnalysisError(
                 f"CREATE_VIEW_COLUMN_ARITY_MISMATCH.{amount}_DATA_COLUMNS",
-                f"The view names {len(command.columns)} columns; its query has {len(schema.fields)}.",
+                f"The view has {len(command.columns)} names for {len(schema.fields)} columns.",
             )
         named = zip(schema.fields, command.columns, strict=True)
         schema = t.StructType(tuple(replace(field, name=name) for field, name in named))

@@ -51,7 +51,8 @@ def to_arrow(data_type: t.DataType) -> pa.DataType:
         case t.ArrayType(element):
             return pa.list_(pa.field("element", to_arrow(element)))
         case t.MapType(key, value):
-            return pa.map_(to_arrow(key), to_arrow(value))
+            # Arrow has no map with void keys; such a map is always empty.
+            return pa.map_(to_arrow(t.INT if key == t.NULL else key), to_arrow(value))
         case t.StructType():
             return pa.struct(to_arrow_schema(data_type))
     return _ARROW[data_type]

@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from lochan.catalog.session_catalog import SessionCatalog
 from lochan.commands import dispatch
-from lochan.core.arrow_types import to_arrow_schema
 from lochan.core.errors import AnalysisError, ExecutionError
 from lochan.core.settings import Settings
 from lochan.core.types import StructType
 from lochan.engine.engine import Engine
 from lochan.plan.commands import Command
+from lochan.plan.operators import Operator
 from lochan.plan.relations import Pinned, Relation
 from lochan.planning.statement import Statement
 
@@ -41,7 +41,9 @@ class Session:
         self._conf = dict(conf or {})
         self._owns_engine = parent is None
         self.settings = Settings(conf)
-        self.catalog: SessionCatalog = SessionCatalog(self.settings, parent and parent.catalog)
+        self.catalog: SessionCatalog = SessionCatalog(
+            self.settings, parent.catalog if parent else None
+        )
         self.engine: Engine = parent.engine if parent else Engine()
 
     def new_session(self) -> "Session":
@@ -54,7 +56,7 @@ class Session:
 
     def schema(self, plan: Relation | Command) -> StructType:
         """Never runs a command."""
-        statement = Statement(self.catalog, self.engine, self.settings)
+        statement = self._statement()
         with _clear_errors():
             if isinstance(plan, Command):
                 return dispatch.schema(statement, plan)
@@ -62,7 +64,7 @@ class Session:
 
     def pin(self, query: Relation) -> Pinned:
         """Checks a query, and makes its names go on meaning what they mean now."""
-        statement = Statement(self.catalog, self.engine, self.settings)
+        statement = self._statement()
         with _clear_errors():
             statement.analyzer.query(query)
         views = {key: view for key, view in statement.views.items() if key in statement.views_read}
@@ -70,25 +72,21 @@ class Session:
 
     def execute(self, plan: Relation | Command) -> Rows:
         """A command has run when this returns. A query runs as its batches are read."""
-        statement = Statement(self.catalog, self.engine, self.settings)
         with _clear_errors():
-            if isinstance(plan, Command):
-                schema = dispatch.schema(statement, plan)
-                rows = dispatch.run(statement, plan)
-                return Rows(schema, lambda: _as_batches(rows, schema))
-            query = statement.query(plan)
+            query = self._run(plan) if isinstance(plan, Command) else self._statement().query(plan)
 
         def stream() -> Iterator[pa.RecordBatch]:
-            with _clear_errors():
-                yield from self.engine.stream(query)
+            if query is not dispatch.NO_RESULT:
+                with _clear_errors():
+                    yield from self.engine.stream(query)
 
         return Rows(query.schema, stream)
 
+    def _run(self, command: Command) -> Operator:
+        return dispatch.run(self._statement(), command)
 
-def _as_batches(rows: dispatch.Output, schema: StructType) -> Iterator[pa.RecordBatch]:
-    if rows and schema.fields:
-        columns = [list(column) for column in zip(*rows, strict=True)]
-        yield pa.record_batch(columns, schema=to_arrow_schema(schema))
+    def _statement(self) -> Statement:
+        return Statement(self.catalog, self.engine, self.settings)
 
 
 @contextmanager

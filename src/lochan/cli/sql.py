@@ -1,0 +1,107 @@
+"""`lochan sql`: spark-sql's job."""
+
+import sys
+from collections.abc import Mapping
+from contextlib import closing
+from typing import TYPE_CHECKING, TextIO
+
+import click
+
+from lochan.cli import options
+from lochan.core.errors import LochanError
+
+if TYPE_CHECKING:
+    from lochan.session.session import Session
+
+
+@click.command()
+@click.option("-e", "text", metavar="SQL", help="Statements to run, separated by semicolons.")
+@click.option("-f", "file", type=click.File(encoding="utf-8-sig"), help="A file of statements.")
+@options.conf
+@click.option(
+    "--format",
+    type=click.Choice(["table", "csv", "json"]),
+    default="table",
+    show_default=True,
+    help="How to print rows. json prints one object for each row.",
+)
+def sql(text: str | None, file: TextIO | None, conf: dict[str, str], format: str) -> None:
+    """Run Spark SQL, stopping at the first error. With neither -e nor -f, read standard input.
+
+    \b
+    Example:
+      lochan sql -e "CREATE TABLE t USING delta AS SELECT 1 AS id; SELECT * FROM t"
+    """
+    if text is not None and file is not None:
+        raise click.UsageError("Give -e or -f, not both.")
+    if text is None and file is None and sys.stdin.isatty():
+        _prompt(conf, format)
+    else:
+        run_script(_read(file) if text is None else text, conf, format)
+
+
+def run_script(text: str, conf: Mapping[str, str], format: str = "table") -> None:
+    with closing(_session(conf)) as session:
+        _run(session, text, format)
+
+
+def _read(file: TextIO | None) -> str:
+    source = file or click.open_file("-", encoding="utf-8-sig")
+    try:
+        return source.read()
+    except UnicodeDecodeError as error:
+        raise click.ClickException(f"The script is not UTF-8 text: {error}.") from None
+
+
+class _HidePandas:
+    """pyarrow imports pandas if it is installed, which takes longer than a short script."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name, name=name)
+
+
+def _session(conf: Mapping[str, str]) -> "Session":
+    sys.meta_path.insert(0, _HidePandas())
+    from lochan.session.session import Session
+
+    return Session(conf)
+
+
+def _run(session: "Session", text: str, format: str) -> None:
+    from lochan.cli.output import print_result
+    from lochan.sql.parser import parse_statement
+    from lochan.sql.script import split_statements
+
+    statements = split_statements(text)
+    for statement in statements:
+        try:
+            print_result(session, parse_statement(statement.text), format)
+        except LochanError as error:
+            if len(statements) > 1:
+                error.add_note(f"In the statement that begins on line {statement.line}.")
+            raise
+
+
+def _prompt(conf: Mapping[str, str], format: str) -> None:
+    import readline  # noqa: F401  (gives `input` line editing)
+
+    from lochan.sql.script import is_complete
+
+    with closing(_session(conf)) as session:
+        text = ""
+        while True:
+            try:
+                text += input("   ...> " if text.strip() else "lochan> ") + "\n"
+                if text.strip().rstrip(";").lower() in ("exit", "quit"):
+                    return
+                if not is_complete(text):
+                    continue
+                _run(session, text, format)
+            except LochanError as error:
+                click.echo(error, err=True)
+            except KeyboardInterrupt:
+                click.echo()
+            except EOFError:
+                return
+            text = ""

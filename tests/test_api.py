@@ -1,0 +1,54 @@
+import datetime as dt
+import subprocess
+import sys
+from decimal import Decimal
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+import lochan
+
+
+def test_arguments_stay_values(db):
+    values = ["'; drop table t; --", 1, 2**40, Decimal("1.50"), dt.date(2020, 1, 2), None, [1.5]]
+    assert db.sql("select ?, ?, ?, ?, ?, ?, ?", values).rows() == [tuple(values)]
+    db.sql("create table t (at timestamp) using delta")
+    db.sql("insert into t values (:at)", {"at": dt.datetime(2020, 1, 2, 3)})
+    assert db.sql("select string(at) from t").rows() == [("2020-01-02 03:00:00",)]
+
+
+@pytest.mark.parametrize("wrap", [pa.table, pd.DataFrame, lambda data: pa.table(data).to_reader()])
+def test_register(db, wrap):
+    db.register("v", wrap({"id": [1, 2], "tags": [["a"], None]}))
+    result = db.sql("select id, size(tags) as n from v order by id")
+    assert pa.table(result).to_pydict() == {"id": [1, 2], "n": [1, None]}
+    assert list(result.to_pandas()["id"]) == [1, 2]
+
+
+def test_register_refuses_what_is_no_table(db):
+    with pytest.raises(lochan.LochanError, match="cannot be read as an Arrow table"):
+        db.register("v", 5)
+
+
+def test_a_query_reads_the_version_that_it_began_with(db):
+    db.sql("create table t using delta as select 1 as id")
+    before = db.sql("select * from t")
+    db.sql("update t set id = 2")
+    assert before.rows() == [(1,)]
+
+
+def test_a_setting_that_would_change_results_is_refused():
+    with pytest.raises(lochan.LochanError, match=r"spark\.sql\.legacy\.sizeOfNull=true"):
+        lochan.connect({"spark.sql.legacy.sizeOfNull": True})
+
+
+def test_connect_imports_neither_pyspark_nor_pandas(tmp_path):
+    code = """
+import sys, lochan
+db = lochan.connect()
+db.sql("create table t using delta as select 1 as id")
+print(db.sql("update t set id = 2").rows(), {"pyspark", "pandas"} & set(sys.modules))
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
+    assert done.stdout == b"[(1,)] set()\n"
