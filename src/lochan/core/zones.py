@@ -33,7 +33,11 @@ _SHORT_IDS = {
     "SST": "Pacific/Guadalcanal",
     "VST": "Asia/Ho_Chi_Minh",
 }
-_OFFSET = re.compile(r"(?:UTC|GMT|UT)?([+-])(\d\d?)(?::?([0-5]?\d)(?::?([0-5]\d))?)?")
+_OFFSET = re.compile(
+    r"(?:UTC|GMT|UT)?([+-])(?=\d\d?(?::\d\d?|:\d\d:\d\d)?\Z|(?:\d\d){2,3}\Z)"
+    r"(\d\d?)(?::?([0-5]\d|\d\Z)(?::?([0-5]\d))?)?",
+    re.ASCII,
+)
 
 
 @lru_cache(maxsize=256)
