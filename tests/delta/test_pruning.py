@@ -6,7 +6,7 @@ import deltalake
 import pytest
 
 from lochan.tables.delta.file_index import FileIndex
-from tests.delta.tables import rows
+from tests.delta.tables import actions, put_commit, rows
 
 LONG = "x" * 32
 VALUES = {
@@ -72,12 +72,13 @@ def test_no_matching_row_is_lost(db, path, scanned, writer):
 
 def test_files_are_left_out(db, scanned):
     db.sql(
-        "create table t (i int, s string, n struct<a: date>, p string) using delta"
+        "create table t (i int, s string, n struct<a: date>, ts timestamp, p string) using delta"
         " partitioned by (p) tblproperties ('delta.columnMapping.mode' = 'name')"
     )
     db.sql(
-        "insert into t values (1, 'ant', struct(date '2020-01-01'), 'a'), (2, null, null, 'b'),"
-        " (3, 'cat', struct(date '2020-03-01'), 'c')"
+        "insert into t values (1, 'ant', struct(date '2020-01-01'), null, 'a'),"
+        " (2, null, null, timestamp '2020-01-01 00:00:02', 'b'),"
+        " (3, 'cat', struct(date '2020-03-01'), timestamp '2020-01-01 00:00:03', 'c')"
     )
     many = ", ".join(map(str, range(3, 100)))
     expected = {
@@ -92,7 +93,22 @@ def test_files_are_left_out(db, scanned):
         "startswith(s, 'c')": 1,
         "n.a > date '2020-02-01'": 1,
         "i = 4": 0,
+        "ts > timestamp '2020-01-01 00:00:02.002'": 1,
     }
     for condition, count in expected.items():
         assert len(rows(db, f"select * from t where {condition}")) == count
         assert scanned[-1] == count, condition
+
+
+def test_values_stay_with_their_files_across_batches(db, path):
+    db.sql("create table t using delta partitioned by (p) as select 17000 id, 17000 p")
+    (real,) = actions(path, 0, "add")
+    stats = '{{"numRecords":1,"minValues":{{"id":{0}}},"maxValues":{{"id":{0}}}}}'.format
+    adds = [
+        real | {"path": f"absent-{n}", "partitionValues": {"p": str(n)}, "stats": stats(n)}
+        for n in range(20_000)
+    ]
+    adds[17_000] = real
+    put_commit(path, 1, *({"add": add} for add in adds))
+    for column in ("id", "p"):
+        assert rows(db, f"select * from t where {column} = 17000") == [(17000, 17000)]

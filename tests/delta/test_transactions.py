@@ -130,3 +130,13 @@ def test_a_failed_checkpoint_does_not_fail_its_commit(db, path, monkeypatch):
     with pytest.warns(match="could not checkpoint: disk full"):
         db.sql("insert into t values (4, 1)")
     assert peer_rows(path, "id") == [(1,), (2,), (3,), (4,)]
+
+
+def test_an_append_that_read_the_table_is_not_blind(db, path, open_table):
+    snapshot = open_table().snapshot()
+    with snapshot.begin(Operation("insert")) as copying:
+        copying.append(snapshot.scan(COLUMNS, ()))
+        db.sql("insert into t values (3, 3)")
+        with pytest.raises(ConflictError, match="DELTA_CONCURRENT_APPEND"):
+            copying.commit()
+    assert peer_rows(path, "id") == [(1,), (2,), (3,)]

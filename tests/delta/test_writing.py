@@ -6,7 +6,8 @@ import pytest
 
 from lochan import LochanError
 from lochan.core.errors import Unsupported
-from lochan.tables.table import Operation
+from lochan.sql.parser import parse_schema
+from lochan.tables.table import Definition, Operation
 from tests.delta.tables import actions, commit_path, data_files, peer_rows, put_commit, rows
 
 ODD_VALUES = ["Port Louis", "a/b", "100%", "%41", "x=y&$:+", "é[1]*", "..", "NULL", None]
@@ -185,3 +186,39 @@ def test_an_append_only_table_loses_no_row(db, path):
             db.sql(statement)
     assert peer_rows(path) == [(1,)]
     assert len(data_files(path)) == 1
+
+
+def test_a_void_column_is_not_stored(db):
+    db.sql("create table t using delta as select 1 id, null nothing")
+    db.sql("update t set id = 2")
+    assert rows(db, "select * from t") == [(2, None)]
+
+
+def test_a_timestamp_partition_means_the_same_in_every_zone(db, path):
+    db.sql("set spark.sql.session.timeZone = Asia/Tokyo")
+    db.sql("create table t using delta partitioned by (p) as select 1 id, timestamp '2020-01-01' p")
+    assert actions(path, 0, "add")[0]["partitionValues"] == {"p": "2019-12-31T15:00:00.000000Z"}
+    db.sql("set spark.sql.session.timeZone = UTC")
+    assert rows(db, "select string(p) from t") == [("2019-12-31 15:00:00",)]
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "cause"),
+    [("string not null", "''", "NOT_NULL_CONSTRAINT"), ("binary", "x'ff'", "not UTF-8")],
+)
+def test_a_partition_value_that_the_log_cannot_hold(db, path, column, value, cause):
+    db.sql(f"create table t (id int, p {column}) using delta partitioned by (p)")
+    with pytest.raises(LochanError, match=cause):
+        db.sql(f"insert into t values (1, {value})")
+    assert [entry.name for entry in path.iterdir()] == ["_delta_log"]
+
+
+def test_a_save_with_a_new_schema_keeps_the_properties(db, path, open_table):
+    create(db, checkpointInterval="7")
+    definition = Definition(parse_schema("other string"))
+    with pytest.raises(Unsupported, match="replaceWhere"):
+        open_table(replaceWhere="id = 1").create(definition, Operation("save"))
+    with open_table(overwriteSchema="true").create(definition, Operation("save")) as transaction:
+        transaction.commit()
+    assert db.sql("select * from t").schema.names == ["other"]
+    assert actions(path, 1, "metaData")[0]["configuration"] == {"delta.checkpointInterval": "7"}

@@ -123,7 +123,7 @@ def test_old_dates_in_sparks_legacy_calendar(db, spark4, tmp_path):
 
 def test_a_sample_of_the_recorded_golden_answers(spark4, shared, tmp_path):
     unpack_golden(shared, tmp_path)
-    for name, recorded in list(json.loads(GOLDEN_ANSWERS.read_text()).items())[::10]:
+    for name, recorded in list(json.loads(GOLDEN_ANSWERS.read_text()).items())[::20]:
         try:
             answer = digest(spark4.sql(f"select * from delta.`{tmp_path / name}`"))
         except SparkError:

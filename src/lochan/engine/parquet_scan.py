@@ -59,9 +59,9 @@ def _query(
         items[scan.position.id] = "p.file_row_number"
     if scan.per_file:
         values = scan.files.select([name for _, name in scan.per_file])
-        table = register(for_engine(values, [column.type for column, _ in scan.per_file]))
-        numbered = f"(SELECT *, row_number() OVER () - 1 AS number FROM {table})"
-        source += f" LEFT JOIN {numbered} f ON p.file_index::BIGINT = f.number"
+        values = for_engine(values, [column.type for column, _ in scan.per_file])
+        table = register(values.append_column("index", pa.arange(0, len(paths))))
+        source += f" LEFT JOIN {table} f ON p.file_index::BIGINT = f.s{len(scan.per_file)}"
         items |= {column.id: f"f.s{index}" for index, (column, _) in enumerate(scan.per_file)}
     return f"SELECT {', '.join(items[column.id] for column in scan.output) or 'NULL'} FROM {source}"
 

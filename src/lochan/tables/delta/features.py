@@ -98,12 +98,13 @@ _SETTINGS = {
 _SCHEMA_SETTINGS = {"spark.databricks.delta.schema.autoMerge.enabled": ("false",)}
 _PROPERTIES = {
     "delta.checkpoint.writeStatsAsJson": ("true",),
+    "delta.checkpoint.writeStatsAsStruct": ("false",),
     "delta.compatibility.symlinkFormatManifest.enabled": ("false",),
     "delta.universalFormat.enabledFormats": ("",),
 }
 
 
-def supports(protocol: Protocol, name: str) -> bool:
+def _supports(protocol: Protocol, name: str) -> bool:
     feature = FEATURES[name]
     if feature.reader_version > protocol.min_reader_version:
         return False
@@ -134,7 +135,7 @@ def check_write(protocol: Protocol, metadata: Metadata) -> None:
         feature = FEATURES.get(name)
         if feature is None or (
             feature.writes != "always"
-            and supports(protocol, name)
+            and _supports(protocol, name)
             and (feature.writes == "never" or feature.used(metadata))
         ):
             raise Unsupported(f"writing to a table with the Delta feature {name}")
@@ -171,11 +172,11 @@ def required_protocol(metadata: Metadata, properties: Options, old: Protocol | N
         message = f"There is no Delta protocol with reader {reader} and writer {writer}."
         raise AnalysisError("DELTA_INVALID_PROTOCOL_VERSION", message)
     if old:
-        if all(supports(old, name) for name in names) and (
+        if all(_supports(old, name) for name in names) and (
             reader <= old.min_reader_version and writer <= old.min_writer_version
         ):
             return old
-        names |= {name for name in FEATURES if supports(old, name)}
+        names |= {name for name in FEATURES if _supports(old, name)}
         writer = max(writer, old.min_writer_version)
     # NOT NULL is an invariant too, and Spark opens no table that has one without the feature.
     implied = max(writer if writer < 7 else 0, 2)

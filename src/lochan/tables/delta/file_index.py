@@ -173,6 +173,7 @@ class FileIndex:
         return op.Project(tuple(columns), scan, tuple(values))
 
     def _derive(self, key: object, plan: Callable[[], op.Operator]) -> pa.Table:
+        """`plan` only projects `adds`, so the engine keeps the rows in their order."""
         if key not in self._derived:
             self._derived[key] = self.table.engine.collect(plan())
         return self._derived[key]

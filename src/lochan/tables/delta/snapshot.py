@@ -27,6 +27,8 @@ class DeltaSnapshot(Snapshot):
         self.schema = state.schema.logical
         self.partition_columns = state.schema.partition_columns
         self.properties = state.metadata.configuration
+        # A write depends on all that its statement read of the table, in a subquery too.
+        self.scanned: list[Condition] = []
 
     @cached_property
     def index(self) -> FileIndex:
@@ -34,8 +36,9 @@ class DeltaSnapshot(Snapshot):
         return FileIndex(self.table, self.state.schema, files.adds, self.state.derived)
 
     def scan(self, columns: Sequence[Column], predicates: Sequence[Expression]) -> Operator:
-        files = self.index.matching(Condition(tuple(columns), tuple(predicates)))
-        return self.index.scan(files, columns)
+        condition = Condition(tuple(columns), tuple(predicates))
+        self.scanned.append(condition)
+        return self.index.scan(self.index.matching(condition), columns)
 
     def begin(self, operation: Operation) -> Transaction:
         from lochan.tables.delta.transaction import DeltaTransaction

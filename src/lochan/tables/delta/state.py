@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from lochan.engine.engine import Engine
 from lochan.storage.base import Entry, Storage
-from lochan.tables.delta import actions, checkpoints, features, file_actions
+from lochan.tables.delta import actions, checkpoints, file_actions
 from lochan.tables.delta.actions import (
     Action,
     DomainMetadata,
@@ -56,8 +56,7 @@ class TableState:
 
     @cached_property
     def schema(self) -> TableSchema:
-        mapped = features.supports(self.protocol, "columnMapping")
-        return table_schema(self.metadata, honour_mapping=mapped)
+        return table_schema(self.metadata, honour_mapping=self.protocol.min_reader_version > 1)
 
     @property
     def table_actions(self) -> list[object]:

@@ -153,8 +153,10 @@ def _widened(text: str, field: t.StructField, sign: str) -> str:
         case t.FloatType() | t.DoubleType():
             pass  # the shortest text of a float is not the double that the float widens to
         case t.TimestampType() | t.TimestampNTZType():
-            # Writers cut a time to milliseconds, and before 1970 not all in the same direction.
-            return f"try({typed} {sign} INTERVAL 1 MILLISECOND)"
+            # Writers cut a time to milliseconds. Spark also cuts a zone's offset to minutes, and
+            # some offsets had seconds until 1972.
+            margin = f"CASE WHEN {typed} < '1973-01-01' THEN 60001 ELSE 1 END"
+            return f"try({typed} {sign} to_milliseconds({margin}))"
         case t.StringType() if sign == "+":
             # These have been appended to a prefix to make a maximum, and are not the greatest.
             return f"rtrim({text}, chr(127) || chr(65533))"

@@ -91,7 +91,7 @@ class DeltaTransaction(Transaction):
             self._remove(self._index.in_partitions_of(new))
 
     def apply(self, changes: RowChanges, read: Condition) -> None:
-        self._reads.append(lambda index: index.matching(read))
+        self._depend_on(read)
         parts = [] if changes.inserts is None else [changes.inserts]
         deleted, updated = self._rows_by_file(changes.deletes), self._rows_by_file(changes.updates)
         if survivors := self._remove_touched(deleted, updated):
@@ -116,6 +116,8 @@ class DeltaTransaction(Transaction):
         changes += [*self._removes, *adds]
         if not changes:
             return
+        for condition in snapshot.scanned if snapshot else ():
+            self._depend_on(condition)
         self._counts.update(
             rows_written=self._writer.rows,
             files_added=len(adds),
@@ -145,8 +147,11 @@ class DeltaTransaction(Transaction):
         assert self._snapshot
         return self._snapshot.index
 
-    def _read(self, condition: Condition) -> pa.Table:
+    def _depend_on(self, condition: Condition) -> None:
         self._reads.append(lambda index: index.matching(condition))
+
+    def _read(self, condition: Condition) -> pa.Table:
+        self._depend_on(condition)
         return self._index.matching(condition)
 
     def _delete_where(self, condition: Condition) -> None:
