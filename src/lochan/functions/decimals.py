@@ -15,6 +15,8 @@ from lochan.plan.typed import Call, Expression
 _EXACT = decimal.Context(prec=200, rounding=decimal.ROUND_HALF_UP)
 OUT_OF_RANGE = "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION"
 
+DOUBLE_DIGITS = 15  # a double holds any integer of this many
+
 _MAX = t.MAX_PRECISION
 _INT64_DIGITS = 18
 _FOR_TYPE: dict[t.DataType, t.DecimalType] = {
@@ -126,17 +128,16 @@ def fold(
 
 def unscaled(value: str, data_type: t.DecimalType) -> str:
     """SQL for a decimal's digits, as a HUGEINT."""
-    precision, scale = data_type.precision, data_type.scale
+    scale = data_type.scale
     if not scale:
         return f"{value}::HUGEINT"
+    # DuckDB's cast to an integer divides, and that is slow in 128 bits.
+    by_double = f"({value}::DOUBLE * 1e{scale})::BIGINT::HUGEINT"
     by_text = f"replace({value}::VARCHAR, '.', '')::HUGEINT"
-    if 2 * scale >= _MAX:
-        return by_text
-    width = scale + 1 if precision + scale < _INT64_DIGITS else _MAX
-    shifted = f"({value} * '{10**scale}'::DECIMAL({width},0))::HUGEINT"
-    if precision + scale <= _MAX:
-        return shifted
-    return f"CASE WHEN {_below(value, _MAX - 2 * scale)} THEN {shifted} ELSE {by_text} END"
+    if data_type.precision <= DOUBLE_DIGITS:
+        return by_double
+    small = below(value, data_type, DOUBLE_DIGITS - scale)
+    return f"CASE WHEN {small} THEN {by_double} ELSE {by_text} END"
 
 
 def scaled(digits: str, scale: int) -> str:
@@ -161,7 +162,7 @@ def _aligned(operator: str, a: str, b: str, left: t.DecimalType, right: t.Decima
     if operator in "+-" and width <= _MAX:
         native = f"{a} {operator} {b}"
     room = _MAX - scale - 1
-    fits = None if width <= _MAX else f"{_below(a, room)} AND {_below(b, room)}"
+    fits = None if width <= _MAX else f"{below(a, left, room)} AND {below(b, right, room)}"
     return native, fits, t.DecimalType(width, scale)
 
 
@@ -173,7 +174,8 @@ def _product(a: str, b: str, left: t.DecimalType, right: t.DecimalType) -> _Nati
     exact = t.DecimalType(left.precision + right.precision, left.scale + right.scale)
     if exact.scale >= _MAX:
         return "NULL", "FALSE", t.DecimalType(exact.precision, exact.scale + 1)
-    fits = None if exact.precision <= _MAX else _below(f"{a}::DOUBLE * {b}", _MAX - exact.scale)
+    small = f"abs({a}::DOUBLE * {b}::DOUBLE) < 9e{_MAX - exact.scale - 1}"
+    fits = None if exact.precision <= _MAX else small
     if max(left.precision, right.precision) <= _INT64_DIGITS < exact.precision:
         a = f"{a}::DECIMAL({_INT64_DIGITS + 1},{left.scale})"  # or the product stays in 64 bits
     return f"{a} * {b}", fits, exact
@@ -193,7 +195,7 @@ def _quotient(
     else:
         divisor, grown, kind = divisor + factor, b, right
     room = _MAX - abs(shift) - kind.scale
-    fits = None if whole_digits(kind) <= room else _below(grown, room)
+    fits = None if whole_digits(kind) <= room else below(grown, kind, room)
     if operator == "div":
         return scaled(f"({dividend}) // ({divisor})", 0), fits, exact
     return scaled(rounded_quotient(dividend, divisor), scale), fits, exact
@@ -204,8 +206,12 @@ def rounded_quotient(dividend: str, divisor: str) -> str:
     return f"invoke(lambda n, d: (n + sign(n) * (abs(d) >> 1)) // d, {dividend}, {divisor})"
 
 
-def _below(value: str, digits: int) -> str:
-    return f"abs(({value})::DOUBLE) < 9e{digits - 1}"
+def below(value: str, data_type: t.DecimalType, exponent: int) -> str:
+    """SQL for whether a decimal's magnitude is less than ten to the `exponent`."""
+    if exponent >= whole_digits(data_type):
+        return f"{value} IS NOT NULL"
+    limit = Decimal(1).scaleb(max(exponent, -data_type.scale))
+    return f"abs({value}) < '{limit:f}'::{sql_type(data_type)}"
 
 
 def _calculate(operator: str, left: str, right: str, scale: int) -> str:

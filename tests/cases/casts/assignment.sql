@@ -19,7 +19,7 @@ insert into t (n) values (named_struct('a', 300, 'b', null));
 insert into t (n) values (named_struct('a', 1, 'b', array('abc')));
 --> error: EXCEED_LIMIT_LENGTH
 insert into t values (1, 1, '', '', '', named_struct('a', 1));
---> error: INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_FIND_DATA
+--> error: INCOMPATIBLE_DATA_FOR_TABLE.STRUCT_MISSING_FIELDS
 insert into t (n) values (named_struct('a', 1, 'b', null, 'c', 1));
 --> error: INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_STRUCT_FIELDS
 -- ansi: off

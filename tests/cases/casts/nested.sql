@@ -38,3 +38,12 @@ select cast(a as int) c from values (array(1)) t(a);
 --> error: DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION
 select cast(s as array<int>) c from values ('[1]') t(s);
 --> error: DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION
+select try_cast(s as struct<a: int not null>) c from values (named_struct('a', 'x')) t(s);
+--> error: DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION
+select cast(a as array<struct<b: bigint>>) c, string(a) d from (select array(named_struct('a', id), null) a from range(2));
+--> c: array<struct<b:bigint>> | d: string
+--> [(0), NULL] | "[{0}, null]"
+--> [(1), NULL] | "[{1}, null]"
+select string(struct()) a, string(array(null)) b, string(map(1, null)) c, string(array('', null)) d, string(named_struct('a', x'41', 'A', 1)) e;
+--> a: string | b: string | c: string | d: string | e: string
+--> "{}" | "[null]" | "{1 -> null}" | "[, null]" | "{A, 1}"

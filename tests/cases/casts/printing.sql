@@ -95,3 +95,15 @@ select string(cast(s as interval)) a from values ('1 year 2 months 3 days 4 hour
 --> "1 years 2 months 3 days 4 hours 5 minutes 6.5 seconds"
 --> "10 seconds"
 --> NULL
+-- Java 17 keeps more digits of a large whole number than it needs.
+select string(float(l)) a, string(double(l)) b, cast(double(l) as decimal(38,0)) c from values (63040072L), (123456789012L), (9007199254740994L), (-1234567890123456789L) t(l);
+--> a: string | b: string | c: decimal(38,0)
+--> "-1.23456794E18" | "-1.23456789012345677E18" | -1234567890123456770
+--> "1.23456791E11" | "1.23456789012E11" | 123456789012
+--> "6.3040072E7" | "6.3040072E7" | 63040072
+--> "9.0071993E15" | "9.007199254740994E15" | 9007199254740994
+select string(f) s from values (2729066.75f), (-31417.4375f), (393194.625f) t(f);
+--> s: string
+--> "-31417.438"
+--> "2729066.8"
+--> "393194.62"

@@ -318,3 +318,16 @@ select s, cast(try_cast(s as timestamp) as double) a, string(try_cast(s as times
 select bigint(cast('2021-11-07 01:30:00' as timestamp)) a, bigint(cast('2021-03-14 02:30:00' as timestamp)) b, bigint(cast(date'2021-03-14' as timestamp)) c;
 --> a: bigint | b: bigint | c: bigint
 --> 1636263000 | 1615707000 | 1615698000
+select s, bigint(try_cast('2020-01-02 03:04:05' || s as timestamp)) a from values ('+1'), ('+1:5'), ('+01:5'), ('+010203'), ('+01:02:03'), ('+011:00'), ('+01:003'), ('+100'), ('+01:60'), (' utc'), ('UTC+01:00') t(s);
+--> s: string | a: bigint
+--> " utc" | NULL
+--> "+010203" | 1577930522
+--> "+011:00" | NULL
+--> "+01:003" | NULL
+--> "+01:02:03" | 1577930522
+--> "+01:5" | 1577930345
+--> "+01:60" | NULL
+--> "+1" | 1577930645
+--> "+100" | NULL
+--> "+1:5" | 1577930345
+--> "UTC+01:00" | 1577930645

@@ -96,3 +96,7 @@ select a, a < 24 b, a = 7.250 c, a > 7.251 d, a in (1, 2.0, 7.25) e, a > b f, a 
 --> 7.25 | true | true | false | true | true | true
 --> 9999999999999.99 | false | false | true | false | true | true
 --> NULL | NULL | NULL | NULL | NULL | NULL | NULL
+select a * b a, a / b b, a + b c, a % b d, b div a e from (select cast(a as decimal(18,0)) a, cast(b as decimal(18,18)) b from values ('999999999999999999', '0.999999999999999999'), ('-3', '0.000000000000000007') t(a, b));
+--> a: decimal(37,18) | b: decimal(38,6) | c: decimal(37,18) | d: decimal(18,18) | e: bigint
+--> -0.000000000000000021 | -428571428571428571.428571 | -2.999999999999999993 | -0.000000000000000003 | 0
+--> 999999999999999998.000000000000000001 | 1000000000000000000.000000 | 999999999999999999.999999999999999999 | 0.000000000000000000 | 0

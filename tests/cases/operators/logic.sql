@@ -54,3 +54,44 @@ select i from v where i = 0 or 4 / i > 1;
 select sum(if(i <> 0, 4 div i, 0)) a, max(if(i <> 0, 4 div i, 1)) b from v;
 --> a: bigint | b: bigint
 --> 2 | 2
+-- A long argument is bound once, and may be NULL.
+select coalesce(try_cast(s as timestamp), timestamp(10 div nvl(nullif(i, 0), 1))) a, nullif(try_cast(s as decimal(5,1)), 2d) b, try_cast(s as decimal(5,1)) > 1 or 1 / nvl(i + 1, 1) > 0 c from v;
+--> a: timestamp | b: decimal(5,1) | c: boolean
+--> 1970-01-01T00:00:05Z | NULL | true
+--> 1970-01-01T00:00:10Z | NULL | true
+--> 1970-01-01T00:00:10Z | NULL | true
+select coalesce(i, try_cast(s as decimal(5,1)) + 1 / (i - i), 0) a from v;
+--> a: double
+--> 0.0D
+--> 0.0D
+--> 2.0D
+select i / (select max(i) from v) a, i > 0 and (select max(i) from v) / i > 0 b, nullif(i + 0, (select max(double(i)) from v)) c, i between (select min(i) from v) and 1 d, cast((select named_struct('a', max(i)) from v) as struct<b: string>) e from v;
+--> a: double | b: boolean | c: int | d: boolean | e: struct<b:string>
+--> 0.0D | false | 0 | true | ("2")
+--> 1.0D | true | NULL | false | ("2")
+--> NULL | NULL | NULL | NULL | ("2")
+select nullif(sum(i), 0L) a, nullif(max(i), min(double(i))) b, sum(decimal(i)) / count(*) c, cast(struct(max(i), min(s)) as struct<a: string, b: int>) d from v;
+--> a: bigint | b: int | c: decimal(38,18) | d: struct<a:string,b:int>
+--> 2 | 2 | 0.666666666666666667 | ("2", 2)
+select i, cast(struct(max(i) over (order by i)) as string) a, decimal(i) / sum(decimal(i)) over () b from v;
+--> i: int | a: string | b: decimal(31,21)
+--> 0 | "{0}" | 0.000000000000000000000
+--> 2 | "{2}" | 1.000000000000000000000
+--> NULL | "{null}" | NULL
+select count(*) c from range(200) where nullif(int(rand() * 2), 0d) = 0;
+--> c: bigint
+--> 0
+select a.i, b.i from v a left join v b on a.i = b.i and b.i <> 0 and 4 div b.i > 1;
+--> i: int | i: int
+--> 0 | NULL
+--> 2 | 2
+--> NULL | NULL
+select i from (select * from v where s <> 'x') where int(s) = 2;
+--> i: int
+--> 2
+select b.s from (select * from v where s <> 'x') a join v b on int(a.s) = b.i;
+--> s: string
+--> "2"
+select i from (select * from v where i < 1 or upper(s) = 'Y') where i + 2147483647 > 0;
+--> i: int
+--> 0

@@ -44,7 +44,7 @@ def _from_number(value: int | float | Decimal, target: t.DataType) -> Any:
         case t.IntegralType():
             low, high = limits(target)
             return int(value) if low <= value <= high else None
-        case t.DecimalType():
+        case t.DecimalType() if not isinstance(value, float) or abs(value) < 2**53:
             return decimals.fit(Decimal(str(value)), target)
         case t.DoubleType():
             return float(value)

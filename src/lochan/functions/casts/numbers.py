@@ -6,11 +6,11 @@ from lochan.functions.casts.checks import limits, wrapped
 from lochan.functions.casts.conversion import Conversion, Mode
 from lochan.functions.casts.intervals import SECOND, Interval
 from lochan.functions.casts.rules import FLOATING, always_fits
-from lochan.functions.decimals import OUT_OF_RANGE, scaled
+from lochan.functions.casts.to_string import java_digits
+from lochan.functions.decimals import DOUBLE_DIGITS, OUT_OF_RANGE, below, scaled
 from lochan.plan.dialect import fail, sql_type
 
 _LAST_MICROS = 9_200_000_000_000_000_000
-_EXACT_DIGITS = 15  # a double holds any integer of this many
 
 
 def overflow(source: t.DataType, target: t.DataType) -> str:
@@ -115,11 +115,11 @@ def _to_floating(value: str, source: t.DataType, target: t.DataType) -> str:
         return native
     # DuckDB divides, which rounds correctly only while both of the numbers are exact.
     by_text = f"{value}::VARCHAR::{sql_type(target)}"
-    if target == t.FLOAT or source.scale > _EXACT_DIGITS:
+    if target == t.FLOAT or source.scale > DOUBLE_DIGITS:
         return by_text
-    if source.precision <= _EXACT_DIGITS:
+    if source.precision <= DOUBLE_DIGITS:
         return native
-    small = f"abs({value}) < {10 ** (_EXACT_DIGITS - source.scale)}"
+    small = below(value, source, DOUBLE_DIGITS - source.scale)
     return f"CASE WHEN {small} THEN {native} ELSE {by_text} END"
 
 
@@ -131,15 +131,16 @@ def _to_decimal(value: str, source: t.DataType, target: t.DecimalType) -> Conver
         return Conversion(_narrowed(f"{value}::INTEGER", target), error)
     if not isinstance(source, FLOATING):
         return Conversion(_narrowed(value, target), error)
-    # Spark rounds the double's shortest digits. DuckDB rounds a product, which is the same
+    # Spark rounds the double's printed digits. DuckDB rounds a product, which is the same
     # while that is small and not near a tie.
     double = f"{value}::DOUBLE"
     product = f"abs({double} * 1e{target.scale})"
-    text = f"{double}::VARCHAR"
+    text = f"CASE WHEN {double} < 0 THEN '-' ELSE '' END || {java_digits(double, t.DOUBLE)}"
+    printed = _narrowed(f"{double}::VARCHAR", target)
     template = (
         f"CASE WHEN {product} < 1e14 AND abs({product} - floor({product}) - 0.5) > 0.1"
         f" THEN {_narrowed(double, target)}"
-        f" WHEN abs({double}) >= 1e-4 AND abs({double}) < 1e16 THEN {_narrowed(text, target)}"
+        f" WHEN abs({double}) >= 1e-4 AND abs({double}) < 1e15 THEN {printed}"
         f" WHEN isfinite({double}) THEN {from_string.exact_decimal(text, target)} END"
     )
     return Conversion(

@@ -54,10 +54,8 @@ class Printer(Struct, frozen=True):
 
     def _atomic(self, source: t.DataType) -> str:
         match source:
-            case t.DoubleType():
-                return _double("$0")
-            case t.FloatType():
-                return f"invoke(lambda d: {_double('d')}, {_shortest_double()})"
+            case t.FloatType() | t.DoubleType():
+                return _floating(source)
             case t.DecimalType():
                 return _decimal(source, self.plain)
             case t.BinaryType() if self.pretty:
@@ -81,39 +79,49 @@ def _joined(strings: str) -> str:
     return f"array_to_string({strings}, ', ')"
 
 
-def _shortest_double() -> str:
-    """The double that has a float's shortest digits.
+def java_digits(value: str, source: t.DataType) -> str:
+    """SQL for the digits that Java 17 gives a float's or double's magnitude, in DuckDB's layout.
 
-    Where DuckDB cannot settle on those, for a few floats in a hundred, it prints the exact value.
+    They are the fewest that tell it from its neighbours, but a large whole number keeps more.
     """
-    tries = " ".join(
-        f"WHEN TRY_CAST(printf('%.{places}e', $0) AS FLOAT) = $0 THEN printf('%.{places}e', $0)"
-        for places in range(5, 9)
-    )
-    printed = "$0::VARCHAR::DOUBLE"
+    bits = 24 if source == t.FLOAT else 53
+    size = f"abs({value})"
+    dropped = f"floor(greatest(length(bin({size}::BIGINT)) - {bits + 2}, 0) * log10(2))::INTEGER"
+    whole = f"round({size}::BIGINT::HUGEINT, -{dropped})::VARCHAR || '.0'"
+    is_large = f"{size} >= {2**bits} AND {size} < {2**63}::DOUBLE"
+    return f"CASE WHEN {is_large} THEN {whole} ELSE {_shortest(size, source)} END"
+
+
+def _shortest(value: str, source: t.DataType) -> str:
+    printed = f"{value}::VARCHAR"
+    if source == t.DOUBLE:
+        return printed
+    # For a few floats in a hundred, DuckDB gives up on the fewest digits and prints them all.
+    rounded = (f"printf('%.{places}e', {value})" for places in range(5, 9))
+    tries = " ".join(f"WHEN TRY_CAST({text} AS FLOAT) = {value} THEN {text}" for text in rounded)
     return (
-        f"CASE WHEN abs($0) = '1e-45'::FLOAT THEN sign($0) * 1.4e-45 WHEN {printed} <> $0::DOUBLE"
-        f" THEN {printed} ELSE (CASE {tries} END)::DOUBLE END"
+        f"CASE WHEN length({printed}) < 9 OR {printed}::DOUBLE <> {value}::DOUBLE THEN {printed}"
+        f" ELSE (CASE {tries} END)::DOUBLE::VARCHAR END"
     )
 
 
-def _double(value: str) -> str:
-    """DuckDB finds the same shortest digits as Java, and lays them out by other rules."""
+def _floating(source: t.DataType) -> str:
     exponent = (
         "CASE WHEN contains(s, 'e') THEN split_part(s, 'e', 2)::INTEGER"
         " WHEN s LIKE '0.%' THEN -4 ELSE strpos(s, '.') - 2 END"
     )
     digits = "trim(replace(split_part(s, 'e', 1), '.', ''), '0')"
-    mantissa = f"left({digits}, 1) || '.' || coalesce(nullif(substr({digits}, 2), ''), '0')"
+    fraction = "CASE WHEN length(d) = 1 THEN '0' ELSE substr(d, 2) END"
+    mantissa = f"invoke(lambda d: left(d, 1) || '.' || {fraction}, {digits})"
+    smallest = "'5e-324' THEN '4.9E-324'" if source == t.DOUBLE else "'1e-45' THEN '1.4E-45'"
     scientific = (
-        "CASE s WHEN 'nan' THEN 'NaN' WHEN 'inf' THEN 'Infinity' WHEN '5e-324' THEN '4.9E-324'"
+        f"CASE s WHEN 'nan' THEN 'NaN' WHEN 'inf' THEN 'Infinity' WHEN {smallest}"
         f" ELSE {mantissa} || 'E' || {exponent} END"
     )
-    size = f"abs({value})"
     return (
-        f"CASE WHEN {size} >= 1e-3 AND {size} < 1e7 OR {value} = 0 THEN {value}::VARCHAR"
-        f" ELSE CASE WHEN {value} < 0 THEN '-' ELSE '' END"
-        f" || invoke(lambda s: {scientific}, {size}::VARCHAR) END"
+        f"CASE WHEN abs($0) >= 1e-3 AND abs($0) < 1e7 OR $0 = 0 THEN {_shortest('$0', source)}"
+        " ELSE CASE WHEN $0 < 0 THEN '-' ELSE '' END"
+        f" || invoke(lambda s: {scientific}, {java_digits('$0', source)}) END"
     )
 
 
