@@ -82,7 +82,9 @@ def _add(c: Cursor) -> Alterations:
         raise Unsupported("PRIMARY KEY, FOREIGN KEY and UNIQUE constraints")
     if name is not None:
         c.expect("CHECK")
-        return (a.AddConstraint(name, c.enclosed(expressions.stored_text)),)
+        condition = c.enclosed(expressions.stored_text)
+        c.accept("ENFORCED")
+        return (a.AddConstraint(name, condition),)
     if c.key == "CHECK":
         raise Unsupported("a CHECK without a name", "Write ADD CONSTRAINT name CHECK (…).")
     may_exist = create_table.if_not_exists(c)

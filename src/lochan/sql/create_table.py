@@ -15,7 +15,6 @@ from lochan.plan.table_commands import CloneTable, ColumnPosition
 from lochan.sql import expressions, properties, queries, sources, types
 from lochan.sql.cursor import Cursor
 from lochan.sql.lexer import END, STRING
-from lochan.sql.lookahead import starts_query
 
 CreateMode = Literal["create", "if_not_exists", "replace", "create_or_replace"]
 
@@ -62,7 +61,8 @@ def create_table(c: Cursor, mode: CreateMode, external: bool = False) -> Command
         source = c.name()
         spec = _clauses(c, ("USING", "STORED", "TBLPROPERTIES", "LOCATION"))[0]
         return CreateTableLike(name, source, spec, mode == "if_not_exists")
-    has_columns = c.key == "(" and c.peek() != "(" and not starts_query(c, 1)
+    # `(from STRING)` and `(values ARRAY<INT>)` are columns.
+    has_columns = c.key == "(" and c.peek() not in ("(", "SELECT", "WITH")
     columns = c.bracketed(_table_element) if has_columns else ()
     spec, typed_partitions = _clauses(c, tuple(_CLAUSES))
     query = queries.query(c) if c.accept("AS") or c.key != END else None
@@ -171,6 +171,9 @@ def _clauses(c: Cursor, allowed: tuple[str, ...]) -> tuple[TableSpec, tuple[Stru
             name, rule = _CLAUSES[keyword]
             if name in found:
                 raise c.error("DUPLICATE_CLAUSES", f"The {name} is given twice.", c.index - 1)
+            if keyword == "USING" and found and "COMMENT" in allowed:
+                message = "USING must come before the table's other clauses."
+                raise c.error("PARSE_SYNTAX_ERROR", message, c.index - 1)
             found[name] = rule(c)
         else:
             break

@@ -1,5 +1,6 @@
 """A position in a statement's tokens, the smallest pieces of grammar, and errors with a place."""
 
+import re
 from array import array
 from collections.abc import Callable, Container
 from functools import cached_property
@@ -24,6 +25,7 @@ T = TypeVar("T")
 MAX_CHARACTERS = 32 * 2**20
 MAX_NESTING = 256
 MAX_CHAIN = 5_000
+MAX_REPEATS = 2_000_000
 
 _LOOKAHEAD = 8
 _SHOWN = 60
@@ -43,6 +45,8 @@ class Cursor:
                 "STATEMENT_TOO_LARGE",
                 f"The statement has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.",
             )
+        if not text.isascii() and re.search("[\ud800-\udfff]", text):
+            raise ParseError("INVALID_UTF8_STRING", "The statement is not valid UTF-8 text.")
         self.text = text
         self.keys: list[str] = []
         self._starts, self._ends = array("i"), array("i")
@@ -59,6 +63,9 @@ class Cursor:
         self.index = 0
         self.key = self.keys[0]
         self.depth = 0
+        # The longest path of chained operators in what the current rule has read.
+        self.links = 0
+        self._repeats = 0
         self.positional_markers = 0
         self.markers = 0
         # Uses of named windows that wait for their WINDOW clause.
@@ -235,11 +242,21 @@ class Cursor:
         if self.depth > MAX_NESTING:
             raise self.too_complex(f"nests more than {MAX_NESTING} levels deep")
 
-    def link(self, count: int) -> int:
+    def link(self) -> None:
         """Counts one more operator in a chain, whose tree is as deep as it is long."""
-        if count >= MAX_CHAIN:
+        self.links += 1
+        if self.links > MAX_CHAIN:
             raise self.too_complex(f"chains more than {MAX_CHAIN:,} operators")
-        return count + 1
+
+    def size(self) -> int:
+        """The tokens so far, counting each as often as the plan repeats it."""
+        return self.index + self._repeats
+
+    def repeat(self, size: int) -> None:
+        """Counts one more use of an operand: nested repeats grow exponentially."""
+        self._repeats += size
+        if self._repeats > MAX_REPEATS:
+            raise self.too_complex(f"repeats operands of more than {MAX_REPEATS:,} tokens in all")
 
     def too_complex(self, reason: str) -> ParseError:
         return self.error("FAILED_TO_PARSE_TOO_COMPLEX", f"The statement {reason}.")

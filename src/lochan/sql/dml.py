@@ -26,7 +26,7 @@ def insert(c: Cursor) -> m.Insert:
     has_columns = not by_name and c.key == "(" and c.peek() != "(" and not starts_query(c, 1)
     columns = c.identifiers() if has_columns else ()
     condition = None
-    if not (overwrite or partition or columns) and c.accept("REPLACE", "WHERE"):
+    if not (overwrite or partition or columns or by_name) and c.accept("REPLACE", "WHERE"):
         overwrite, condition = True, expressions.expression(c)
     ctes, c.statement_ctes = c.statement_ctes, None
     query = queries.under(ctes, queries.query(c))

@@ -48,9 +48,10 @@ def call(name: str, *arguments: Expression) -> FunctionCall:
 
 
 def expression(c: Cursor) -> Expression:
-    if c.key in (NUMBER, STRING) and c.peek() in CLOSERS:
-        # Most of a large INSERT or IN list.
-        return _operand(c)
+    # A lone constant, perhaps with a sign or a type, is most of a large INSERT or IN list.
+    width = 2 if c.key in ("-", "DATE", "TIMESTAMP") else 1
+    if c.keys[c.index + width] in CLOSERS and (lone := literals.constant(c)) is not None:
+        return lone
     c.descend()
     alternatives = []
     while True:
@@ -124,6 +125,7 @@ def _negation(c: Cursor) -> Expression:
         child = _negation(c)
         c.depth -= 1
         return call("not", child)
+    start = c.size()
     left = value(c)
     if c.key == "IS" and c.peek() not in CLOSERS:
         return _is(c, left)
@@ -133,7 +135,7 @@ def _negation(c: Cursor) -> Expression:
     c.skip(negated)
     kind = c.take().lower()
     if kind in ("like", "ilike"):
-        return _like(c, kind, left, negated)
+        return _like(c, kind, left, c.size() - start, negated)
     if kind == "in":
         return _negated(_in(c, left), negated)
     if kind == "between":
@@ -160,15 +162,18 @@ def _is(c: Cursor, left: Expression) -> Expression:
 
 
 def _in(c: Cursor, left: Expression) -> Expression:
-    if c.key == "(" and starts_query(c, 1):
+    # To Spark, `IN ((SELECT …))` is a list of one scalar subquery.
+    doubled = c.at("(", "(") and c.keys[c.closing[c.index + 1] + 1] == ")"
+    if c.key == "(" and not doubled and starts_query(c, 1):
         return e.InSubquery(row_values(left), subquery(c))
     return call("in", left, *c.bracketed(expression))
 
 
-def _like(c: Cursor, name: str, left: Expression, negated: bool) -> Expression:
+def _like(c: Cursor, name: str, left: Expression, size: int, negated: bool) -> Expression:
     if c.key in ("ANY", "SOME", "ALL") and c.peek() == "(":
         joiner = "and" if c.take().upper() == "ALL" else "or"
         patterns = c.bracketed(expression)
+        c.repeat(size * (len(patterns) - 1))
         return _balanced(joiner, [_negated(call(name, left, p), negated) for p in patterns])
     arguments = [left, value(c)]
     if c.at("ESCAPE", STRING):
@@ -182,6 +187,7 @@ def _like(c: Cursor, name: str, left: Expression, negated: bool) -> Expression:
 
 def value(c: Cursor, minimum: int = 1) -> Expression:
     """Arithmetic and comparisons, of operators with at least this precedence."""
+    outer_links, c.links = c.links, 0
     left: Expression
     if c.key in _UNARY and (c.key != "-" or c.peek() != NUMBER):
         name = _UNARY[c.take()]
@@ -192,7 +198,6 @@ def value(c: Cursor, minimum: int = 1) -> Expression:
         left = _operand(c)
         if c.key in _SUFFIXES:
             left = _with_suffixes(c, left)
-    links = 0
     while (symbol := c.key) in _BINARY:
         width = 1
         while symbol[0] == ">" == c.peek(width) and width < 3 and c.touches_next(width - 1):
@@ -202,17 +207,17 @@ def value(c: Cursor, minimum: int = 1) -> Expression:
         precedence, name = _BINARY[symbol]
         if precedence < minimum or (name == "div" and c.peek() in CLOSERS):
             break
-        links = c.link(links)
+        c.link()
         c.skip(width)
         right = value(c, precedence + 1)
         left = call("not", call("=", left, right)) if name == "!=" else call(name, left, right)
+    c.links = max(c.links, outer_links)
     return left
 
 
 def _with_suffixes(c: Cursor, child: Expression) -> Expression:
-    links = 0
     while c.key in _SUFFIXES:
-        links = c.link(links)
+        c.link()
         if c.accept("."):
             name = c.word()
             if isinstance(child, e.Attribute):
@@ -292,10 +297,13 @@ def _starts_case(c: Cursor) -> bool:
 
 def _case(c: Cursor) -> Expression:
     c.skip()
+    start = c.size()
     subject = None if c.key == "WHEN" else expression(c)
+    size = c.size() - start
     arguments: list[Expression] = []
     while not arguments or c.key == "WHEN":
         c.expect("WHEN")
+        c.repeat(size if arguments else 0)
         condition = expression(c)
         c.expect("THEN")
         arguments += [condition if subject is None else call("=", subject, condition)]

@@ -9,6 +9,7 @@ from lochan.sql.cursor import Cursor
 from lochan.sql.lookahead import starts_query
 
 MAX_GROUPING_SETS = 4096
+MAX_SET_KEYS = 256
 
 Keys = tuple[Expression, ...]
 
@@ -53,7 +54,7 @@ def _analytics(c: Cursor) -> list[Keys] | None:
 
     def element(c: Cursor) -> None:
         sets.extend(_analytics(c) or [_set(c)])
-        _check_count(c, len(sets))
+        _check_size(c, len(sets), 0)
 
     c.bracketed(element)
     c.depth -= 1
@@ -68,7 +69,7 @@ def _set(c: Cursor) -> Keys:
 
 
 def _rollup(c: Cursor, members: list[Keys]) -> list[Keys]:
-    _check_count(c, len(members) + 1)
+    _check_size(c, len(members) + 1, sum(map(len, members)))
     return [tuple(chain(*members[:count])) for count in range(len(members), -1, -1)]
 
 
@@ -77,13 +78,16 @@ def _cube(c: Cursor, members: list[Keys]) -> list[Keys]:
 
 
 def _product(c: Cursor, factors: list[list[Keys]]) -> list[Keys]:
-    count = 1
+    count, keys = 1, 0
     for factor in factors:
         count *= len(factor)
-        _check_count(c, count)
+        keys += max(map(len, factor))
+        _check_size(c, count, keys)
     return [tuple(chain(*choice)) for choice in product(*factors)]
 
 
-def _check_count(c: Cursor, count: int) -> None:
+def _check_size(c: Cursor, count: int, keys: int) -> None:
+    if keys > MAX_SET_KEYS:
+        raise c.too_complex(f"has a grouping set of more than {MAX_SET_KEYS} keys")
     if count > MAX_GROUPING_SETS:
         raise c.too_complex(f"has more than {MAX_GROUPING_SETS:,} grouping sets")

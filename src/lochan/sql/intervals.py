@@ -91,7 +91,8 @@ def _unit_to_unit(
 ) -> Literal:
     family = YEAR_MONTH if first in YEAR_MONTH else DAY_TIME
     if first not in family or last not in family[family.index(first) + 1 :]:
-        raise c.invalid(f"There are no intervals from {first} to {last}.", start)
+        message = f"There are no intervals from {first} to {last}."
+        raise c.error("INVALID_INTERVAL_FORMAT.UNSUPPORTED_FROM_TO_EXPRESSION", message, start)
     fields = family[family.index(first) : family.index(last) + 1]
     digits = "{1,10}" if family is YEAR_MONTH else "{1,2}"
     later = "".join(f"{_LATER_FIELDS[field][0]}([0-9]{digits})" for field in fields[1:])

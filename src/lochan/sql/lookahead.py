@@ -10,10 +10,12 @@ JOIN_WORDS = frozenset(
 )
 
 _OPERAND_SYMBOLS = frozenset({NUMBER, STRING, "(", "-", "+", "~", "!", "*", "?", ":"})
-_INFIX_WORDS = frozenset({"AND", "OR", "IS", "IN", "BETWEEN", "LIKE", "ILIKE", "RLIKE", "AS"})
+_INFIX_WORDS = frozenset(
+    {"AND", "OR", "IS", "IN", "BETWEEN", "LIKE", "ILIKE", "RLIKE", "AS", "NOT"}
+)
 _BEFORE_BY = frozenset({"GROUP", "ORDER", "SORT", "CLUSTER", "DISTRIBUTE"})
 _CLAUSES = SET_OPERATORS | {"FROM", "HAVING", "LIMIT", "OFFSET", "LATERAL", "SELECT", "INSERT"}
-_AFTER_QUERY = SET_OPERATORS | _BEFORE_BY | {"LIMIT", "OFFSET", "WINDOW", "|>"}
+_AFTER_QUERY = SET_OPERATORS | _BEFORE_BY | {"LIMIT", "OFFSET", "WINDOW", "|>", ")"}
 _NEVER_TABLE_ALIASES = SET_OPERATORS | JOIN_WORDS | {"LATERAL", "ON", "USING"}
 
 
@@ -25,7 +27,7 @@ def starts_query(c: Cursor, ahead: int = 0) -> bool:
     """Whether a query, and not an expression or a list of names, begins there."""
     index = first = c.index + ahead
     while c.keys[index] == "(" and index - first <= MAX_NESTING:
-        if c.keys[c.closing[index] + 1] not in _AFTER_QUERY | {")"}:
+        if c.keys[c.closing[index] + 1] not in _AFTER_QUERY:
             return False
         index += 1
     key, following = c.keys[index], c.keys[index + 1]
@@ -48,8 +50,10 @@ def _starts_clause(c: Cursor) -> bool:
         return c.peek(2) == "AS"
     if key in ("PIVOT", "UNPIVOT"):
         return following in ("(", "INCLUDE", "EXCLUDE")
-    if key in ("FOR", "SET"):
-        return (following == "(" or is_identifier(following)) and following not in _CLAUSES
+    if key == "SET":
+        return following == "(" or c.peek(2) in ("=", "==", ".")
+    if key == "FOR":
+        return following == "(" or c.peek(2) == "IN"
     if key in _CLAUSES:
         return following not in CLOSERS and following not in ("FROM", "WHERE", "JOIN", "ON")
     # Spark takes a last WHERE for an alias, so that `DELETE FROM t WHERE` empties the table.

@@ -67,7 +67,7 @@ def _entry(c: Cursor) -> tuple[str, str]:
     sign = "-" if c.accept("-") else ""
     if c.key in (",", ")"):
         raise c.invalid(f"The key {name} needs a value.")
-    if c.key != NUMBER:
+    if c.key != NUMBER or c.token()[-1].isalpha():
         raise c.unexpected("a string, a number, TRUE or FALSE")
     return name, sign + c.take()
 

@@ -49,9 +49,9 @@ def under(clause: r.With | None, child: Relation) -> Relation:
 def body(c: Cursor) -> Relation:
     """A query after its WITH clause."""
     first_use = len(c.window_uses)
-    result, links = _intersections(c), 0
+    result = _intersections(c)
     while c.key in SET_OPERATORS:
-        links = c.link(links)
+        c.link()
         kind, keep_all = _set_operator(c)
         result = r.SetOperation(result, _intersections(c), kind, keep_all)
     if c.key == "|>":
@@ -61,6 +61,13 @@ def body(c: Cursor) -> Relation:
 
 def _set_operator(c: Cursor) -> tuple[SetKind, bool]:
     return _SET_KINDS[c.take().upper()], c.accept_any("ALL", "DISTINCT") == "ALL"
+
+
+def _operand(c: Cursor) -> Relation:
+    outer_links, c.links = c.links, 0
+    result = _primary(c)
+    c.links = max(c.links, outer_links)
+    return result
 
 
 def _primary(c: Cursor) -> Relation:
@@ -113,11 +120,11 @@ def _cte(c: Cursor) -> r.SubqueryAlias:
 
 
 def _intersections(c: Cursor) -> Relation:
-    result, links = _primary(c), 0
+    result = _operand(c)
     while c.key == "INTERSECT":
-        links = c.link(links)
+        c.link()
         kind, keep_all = _set_operator(c)
-        result = r.SetOperation(result, _primary(c), kind, keep_all)
+        result = r.SetOperation(result, _operand(c), kind, keep_all)
     return result
 
 

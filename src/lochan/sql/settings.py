@@ -25,7 +25,7 @@ def set_(c: Cursor) -> Command:
     if c.key in ("VAR", "VARIABLE", "ROLE") and (c.peek() == "(" or is_identifier(c.peek())):
         raise Unsupported(f"SET {c.key}")
     start = c.index
-    if c.key == END or (text := c.take_rest()) == "-v":
+    if c.key == END or (text := c.take_rest().rstrip("; \t\r\n")) == "-v":
         return Set()
     if not (match := re.fullmatch(rf"({_KEY})(?:\s*+=\s*+({_QUOTED}|[^;]*+))?", text)):
         message = "Write SET, SET key or SET key=value, with backquotes around special characters."

@@ -1,5 +1,7 @@
 """The FROM clause: tables, joins, samples, lateral views, PIVOT and UNPIVOT."""
 
+import math
+
 from lochan.core.errors import Unsupported
 from lochan.core.settings import NO_OPTIONS, Options
 from lochan.core.types import LONG
@@ -34,25 +36,28 @@ _JOIN_KINDS: dict[tuple[str, ...], JoinKind] = {
     ("RIGHT",): "right",
     ("FULL", "OUTER"): "full",
     ("FULL",): "full",
+    (): "inner",
 }
 
 
 def from_clause(c: Cursor) -> Relation:
     c.expect("FROM")
-    result, links = _relation(c), 0
+    result = _relation(c)
     while c.accept(","):
         # A comma binds as tightly as JOIN: in `a, b JOIN c ON …`, the condition sees `a`.
-        links = c.link(links)
+        c.link()
         lateral, right = _joined(c)
         result = _extended(c, r.Join(result, right, "inner", lateral=lateral))
     result = lateral_views(c, result)
-    return _reshaped(c, result) or result
+    if c.key in ("PIVOT", "UNPIVOT"):
+        message = f"{c.key} cannot follow LATERAL VIEW."
+        raise c.error(f"NOT_ALLOWED_IN_FROM.LATERAL_WITH_{c.key}", message)
+    return result
 
 
 def lateral_views(c: Cursor, child: Relation) -> Relation:
-    links = 0
     while c.accept("LATERAL", "VIEW"):
-        links = c.link(links)
+        c.link()
         outer = c.accept("OUTER")
         function = ".".join(c.name()).lower()
         generator = FunctionCall(function, c.bracketed(calls.argument, or_none=True))
@@ -104,23 +109,22 @@ def _relation(c: Cursor) -> Relation:
 
 
 def _extended(c: Cursor, left: Relation) -> Relation:
-    links = 0
     while wider := _join(c, left) if c.key in JOIN_WORDS else _reshaped(c, left):
-        left, links = wider, c.link(links)
+        left = wider
+        c.link()
     return left
 
 
 def _join(c: Cursor, left: Relation) -> Relation:
     start = c.index
     natural = c.accept("NATURAL")
-    kinds = (kind for words, kind in _JOIN_KINDS.items() if c.accept(*words))
-    kind: JoinKind = next(kinds, None) or "inner"
+    kind = next(kind for words, kind in _JOIN_KINDS.items() if not words or c.accept(*words))
     c.expect("JOIN")
     lateral, right = _joined(c)
     condition = expressions.expression(c) if not natural and c.accept("ON") else None
     using = c.identifiers() if not natural and condition is None and c.accept("USING") else ()
-    if natural and (lateral or kind == "cross"):
-        message = f"A NATURAL join cannot be {'LATERAL' if lateral else 'CROSS'}."
+    if natural and (lateral or kind in ("cross", "semi", "anti")):
+        message = f"A NATURAL join cannot be {'LATERAL' if lateral else kind.upper()}."
         raise c.error("INCOMPATIBLE_JOIN_TYPES", message, start)
     if lateral and using:
         message = "A LATERAL join cannot have USING."
@@ -197,7 +201,7 @@ def _sampled(c: Cursor, child: Relation) -> Relation:
 
 
 def plain_number(c: Cursor) -> float:
-    if c.key != NUMBER or c.token()[-1].isalpha():
+    if c.key != NUMBER or c.token()[-1].isalpha() or math.isinf(float(c.token())):
         raise c.unexpected("a number")
     return float(c.take())
 
