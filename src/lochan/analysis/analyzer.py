@@ -11,8 +11,10 @@ from lochan.analysis import (
     expressions,
     generators,
     joins,
+    pivot,
     projection,
     rows,
+    sampling,
     sets,
     sources,
     values,
@@ -64,6 +66,10 @@ def _with_parameters(node: rel.WithParameters, resolver: Resolver) -> Bound:
     return replace(resolver, arguments=dict(node.arguments)).relation(node.child)
 
 
+def _pinned(node: rel.Pinned, resolver: Resolver) -> Bound:
+    return replace(resolver, environment=resolver.environment.pinned(node)).relation(node.child)
+
+
 _RULES: dict[type[rel.Relation], Callable[[Any, Resolver], Bound]] = {
     rel.Aggregate: aggregation.aggregate,
     rel.DataFrame: columns.data_frame,
@@ -77,15 +83,19 @@ _RULES: dict[type[rel.Relation], Callable[[Any, Resolver], Bound]] = {
     rel.Limit: rows.limit,
     rel.LocalData: values.local_data,
     rel.OneRow: values.one_row,
+    rel.Pinned: _pinned,
+    rel.Pivot: pivot.pivot,
     rel.Project: projection.project,
     rel.RenameColumns: columns.rename_columns,
     rel.Repartition: rows.repartition,
+    rel.Sample: sampling.sample,
     rel.SetOperation: sets.set_operation,
     rel.Sort: rows.sort,
     rel.SubqueryAlias: columns.subquery_alias,
     rel.Table: sources.table,
     rel.TableFunction: sources.table_function,
     rel.ToDF: columns.to_df,
+    rel.Unpivot: pivot.unpivot,
     rel.Values: values.values,
     rel.With: ctes.with_tables,
     rel.WithColumns: columns.with_columns,

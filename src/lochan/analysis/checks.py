@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
+from lochan.functions.operators.ordering import is_orderable, ordering_key
 from lochan.functions.registry import Generator
-from lochan.plan import typed
+from lochan.plan import build, typed
 
 
 class GroupingCall(typed.Expression, frozen=True):
@@ -75,10 +76,15 @@ def holds(data_type: t.DataType, *kinds: type[t.DataType]) -> bool:
     return any(isinstance(nested, kinds) for nested in t.nested_types(data_type))
 
 
-def require_orderable(expression: typed.Expression) -> None:
-    if holds(expression.type, t.MapType, t.VariantType, t.CalendarIntervalType):
-        message = f"Cannot order by a value of the type {expression.type.sql}."
+def sort_key(
+    value: typed.Expression, ascending: bool = True, nulls_first: bool = True
+) -> typed.SortKey:
+    if not is_orderable(value.type):
+        message = f"Cannot order by a value of the type {value.type.sql}."
         raise AnalysisError("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", message)
+    if (template := ordering_key("$0", value.type)) != "$0":
+        value = build.native(value.type, template, value)
+    return typed.SortKey(value, ascending, nulls_first)
 
 
 def require_comparable_rows(columns: Iterable[typed.Column]) -> None:

@@ -166,7 +166,9 @@ def _cast(node: ex.Cast, scope: Scope) -> Item:
 def _update_field(node: ex.UpdateField, scope: Scope) -> Item:
     child = operand(node.child, scope)
     new = None if node.value is None else operand(node.value, scope)
-    value = update_field(child.expression, node.path, new and new.expression, scope.resolver)
+    value = update_field(
+        child.expression, node.path, new.expression if new else None, scope.resolver
+    )
 
     def text() -> str:
         change = "dropfield()" if new is None else f"WithField({new.text()})"

@@ -104,9 +104,8 @@ def _merge_keys(both: Bound, pairs: Sequence[Pair], kind: op.JoinKind, resolver:
 
 def _lateral_generator(node: rel.Join, left: Bound, resolver: Resolver) -> Bound | None:
     """`t, LATERAL explode(t.a)` is a LATERAL VIEW, which needs no join."""
-    right, alias = node.right, None
-    if isinstance(right, rel.SubqueryAlias):
-        right, alias = right.child, right
+    alias = node.right if isinstance(node.right, rel.SubqueryAlias) else None
+    right = alias.child if alias else node.right
     plain = node.kind in ("inner", "cross") and node.condition is None and not node.using
     if not (plain and not node.natural and isinstance(right, rel.TableFunction)):
         return None

@@ -10,8 +10,8 @@ from lochan.analysis.bound import Bound
 from lochan.analysis.checks import (
     as_condition,
     require_comparable_rows,
-    require_orderable,
     require_plain,
+    sort_key,
 )
 from lochan.analysis.expressions import constant, expand_all, resolve
 from lochan.analysis.grouping import Grouping
@@ -112,10 +112,8 @@ def sort(node: rel.Sort, resolver: Resolver) -> Bound:
         order = tuple(replace(order[0], child=ex.Resolved(column)) for column in source.columns)
     plan, values = reach.provide([_sort_value(key.child, reach.scope) for key in order])
     plan, values = compute_windows(plan, values)
-    for value in values:
-        require_orderable(require_plain(value, "ORDER BY"))
     keys = (
-        typed.SortKey(value, key.ascending, key.nulls_first)
+        sort_key(require_plain(value, "ORDER BY"), key.ascending, key.nulls_first)
         for value, key in zip(values, order, strict=True)
     )
     return source.over(op.Sort(plan.output, plan, tuple(keys)))

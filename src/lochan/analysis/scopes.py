@@ -138,7 +138,7 @@ def _match_in_frame(
     # In a join's condition, a side that is the frame wins over one that is derived from it.
     frames = [side for side in sides if side.plan_id == attribute.plan_id]
     positions = {}
-    for frame in frames or resolver.statement.frames.get(attribute.plan_id, ()):
+    for frame in frames or resolver.statement.frames.get(attribute.plan_id, []):
         if match := _match(frame, attribute.parts, resolver):
             positions[match[0].id] = match[1]
     names = {attribute.parts[position].lower() for position in positions.values()}

@@ -30,7 +30,7 @@ def set_operation(node: rel.SetOperation, resolver: Resolver) -> Bound:
         converted(side, [value for _, value in named], types, resolver)
         for side, named in ((left, first), (right, second))
     ]
-    output = []
+    output: list[typed.Column] = []
     for (name, value), a, b in zip(first, inputs[0].output, inputs[1].output, strict=True):
         nullable = {
             "union": a.nullable or b.nullable,

@@ -12,7 +12,7 @@ from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
 from lochan.core.errors import AnalysisError
 from lochan.functions.casts.cast import cast
-from lochan.functions.casts.coercion import common_type
+from lochan.functions.casts.coercion import Widening
 from lochan.plan import expressions as ex
 from lochan.plan import operators as op
 from lochan.plan import relations as rel
@@ -64,9 +64,8 @@ def _column(
         for c in cells
     ]
     types = list(dict.fromkeys([cell.type for cell in resolved]))
-    data_type = types[0] if len(types) == 1 else common_type(types, context)
-    # Unlike UNION, VALUES does not make strings of other types.
-    if data_type is None or (data_type == t.STRING and set(types) - {t.STRING, t.NULL}):
+    data_type = Widening.of(context, promotes_strings=False).of_all(types)
+    if data_type is None:
         raise AnalysisError(
             "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
             f"The column `{name}` of VALUES mixes {', '.join(one.sql for one in types)}.",

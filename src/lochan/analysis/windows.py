@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from lochan.analysis import calls, expressions
-from lochan.analysis.checks import contains, require_orderable
+from lochan.analysis.checks import contains, sort_key
 from lochan.analysis.naming import Item, listed, order_text
 from lochan.analysis.scopes import Scope
 from lochan.core import types as t
@@ -29,11 +29,9 @@ def resolve_over(over: ex.Over, scope: Scope) -> Item:
     partition = expressions.expand_all(window.partition_by, scope)
     order = [expressions.operand(key.child, scope) for key in window.order_by]
     keys = [
-        typed.SortKey(item.expression, key.ascending, key.nulls_first)
+        sort_key(item.expression, key.ascending, key.nulls_first)
         for item, key in zip(order, window.order_by, strict=True)
     ]
-    for item in order:
-        require_orderable(item.expression)
     entry = registry.lookup(call.name)
     positional = entry is not None and entry.kind == "window"
     if positional and not keys:

@@ -1,0 +1,59 @@
+"""TABLESAMPLE and `DataFrame.sample`. The rows that a seed picks are not those Spark picks."""
+
+import math
+from itertools import accumulate
+
+from lochan.analysis.bound import Bound
+from lochan.analysis.resolver import Resolver
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported
+from lochan.plan import build, typed
+from lochan.plan import operators as op
+from lochan.plan import relations as rel
+
+_MOST_COPIES = 500  # beyond this mean, the chance of no copy is too small for a double
+
+
+def sample(node: rel.Sample, resolver: Resolver) -> Bound:
+    source = resolver.relation(node.child)
+    fraction = node.upper - node.lower
+    if not 0 <= fraction <= (math.inf if node.with_replacement else 1 + 1e-6):
+        message = f"The sampling fraction must be from 0 to 1, and is {fraction}."
+        raise AnalysisError("INVALID_FRACTION_VALUE", message)
+    plan = _with_draw(source.plan, node.seed)
+    draw = plan.output[-1]
+    if node.with_replacement:
+        plan = _repeated(plan, draw, fraction)
+    else:
+        lower, upper = (typed.literal(float(end), t.DOUBLE) for end in (node.lower, node.upper))
+        inside = build.compare(">=", draw, lower), build.compare("<", draw, upper)
+        plan = op.where(plan, build.all_of(inside))
+    return Bound(plan, source.columns, source.qualifiers, source.hidden, source.join_keys)
+
+
+def _with_draw(plan: op.Operator, seed: int | None) -> op.Operator:
+    """Adds a number from 0 to 1. With a seed it follows from the row's place, so that the parts
+    of a `randomSplit` share no row."""
+    if seed is None:
+        draw = typed.Call(t.DOUBLE, False, "rand", "random()", deterministic=False)
+        return op.project(plan, [*plan.output, ("draw", draw)])
+    place = typed.new_column("place", t.LONG, False)
+    numbering = typed.WindowCall(t.LONG, False, typed.AggregateCall(t.LONG, False, "row_number"))
+    numbered = op.Window((*plan.output, place), plan, (numbering,))
+    template = f"(hash(xor(hash($0), hash($1))) >> 11) / {2**53}"
+    draw = build.native(t.DOUBLE, template, place, typed.literal(seed, t.LONG))
+    return op.project(numbered, [*plan.output, ("draw", draw)])
+
+
+def _repeated(plan: op.Operator, draw: typed.Column, mean: float) -> op.Operator:
+    """Each row as often as a Poisson distribution says."""
+    if mean > _MOST_COPIES:
+        raise Unsupported(f"sampling with a fraction above {_MOST_COPIES}")
+    counts = range(1, int(mean + 10 * math.sqrt(mean)) + 10)
+    chances = accumulate(
+        counts, lambda chance, count: chance * mean / count, initial=math.exp(-mean)
+    )
+    steps = typed.literal(tuple(accumulate(chances)), t.ArrayType(t.DOUBLE))
+    copies = build.native(steps.type, "list_filter($0, lambda step: step <= $1)", steps, draw)
+    unused = typed.new_column("index", t.INT), typed.new_column("step", t.DOUBLE)
+    return op.Unnest((*plan.output, *unused), plan, copies)
