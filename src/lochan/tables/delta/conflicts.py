@@ -33,7 +33,7 @@ def check(snapshot: DeltaSnapshot | None, reads: Sequence[Read], winner: LogFile
     if any(read(added).num_rows for read in reads):
         what = "added files that this statement would have read"
         raise _conflict("DELTA_CONCURRENT_APPEND", what, winner)
-    removed = theirs.removes["file"].combine_chunks()
+    removed = theirs.removes["file"]
     for read in reads:
         if pc.any(pc.is_in(index.actions(read(index), "file")[0], removed)).as_py():
             what = "removed files that this statement read"

@@ -127,7 +127,7 @@ def reconcile(engine: Engine, contents: Sequence[bytes], location: str) -> FileA
 
     newest_first = pc.array_sort_indices(rows["number"], order="descending")
     keys = rows["key"].take(newest_first)
-    is_last = pc.equal(pc.index_in(keys, keys.combine_chunks()), pa.arange(0, len(keys)))
+    is_last = pc.equal(pc.index_in(keys, keys), pa.arange(0, len(keys)))
     if not pc.all(is_last).as_py():
         rows = rows.take(newest_first.filter(is_last).sort())
     added, rows = rows["added"], rows.select(_ROW.names)
@@ -141,7 +141,7 @@ def _replaced(table: pa.Table, keys: pa.ChunkedArray, newer: pa.Table) -> pa.Tab
 
     if not table.num_rows:
         return newer
-    stale = pc.is_in(table["key"], keys.combine_chunks())
+    stale = pc.is_in(table["key"], keys)
     kept = table.filter(pc.invert(stale)) if pc.any(stale).as_py() else table
     joined = pa.concat_tables([kept, newer])
     # Each commit adds a chunk, and every later use pays for each chunk.
