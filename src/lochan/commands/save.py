@@ -76,7 +76,12 @@ def _save_to_path(statement: Statement, command: Save) -> None:
 
 
 def _overwrite_replaces(table: Table) -> bool:
-    return table.save_overwrite_replaces or table.options.boolean("overwriteSchema")
+    options = table.options
+    mode = table.context.settings["spark.sql.sources.partitionOverwriteMode"]
+    in_part = (
+        "replaceWhere" in options or options.get("partitionOverwriteMode", mode).lower() != "static"
+    )
+    return table.save_overwrite_replaces or (options.boolean("overwriteSchema") and not in_part)
 
 
 def _save_into(statement: Statement, snapshot: Snapshot, command: Save) -> None:

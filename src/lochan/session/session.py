@@ -1,15 +1,17 @@
 """One user's settings and temporary views, and the running of a plan."""
 
+import random
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pyarrow as pa
 from msgspec import Struct
 
 from lochan.catalog.session_catalog import SessionCatalog
 from lochan.commands import dispatch
-from lochan.core.errors import AnalysisError, ExecutionError
+from lochan.core.errors import AnalysisError, ConflictError, ExecutionError
 from lochan.core.settings import Settings
 from lochan.core.types import StructType
 from lochan.engine.engine import Engine
@@ -20,6 +22,7 @@ from lochan.planning.statement import Statement
 
 # Plans are walked by recursion, and a long DataFrame chain is a deep plan.
 RECURSION_LIMIT = 50_000
+ATTEMPTS = 15
 
 
 class Rows(Struct, frozen=True):
@@ -83,6 +86,12 @@ class Session:
         return Rows(query.schema, stream)
 
     def _run(self, command: Command) -> Operator:
+        """A conflict commits nothing, so the statement can run again on the newer table."""
+        for attempt in range(1, ATTEMPTS):
+            with suppress(ConflictError):
+                return dispatch.run(self._statement(), command)
+            # Random, so that the writers that collided do not collide again.
+            time.sleep(random.uniform(0, min(0.01 * 2**attempt, 2)))
         return dispatch.run(self._statement(), command)
 
     def _statement(self) -> Statement:
