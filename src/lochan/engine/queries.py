@@ -6,6 +6,7 @@ from typing import Any
 from lochan.engine.arrow import for_engine
 from lochan.engine.expressions import ExpressionWriter, column_name
 from lochan.engine.parquet_scan import parquet_query
+from lochan.engine.positions import with_positions
 from lochan.plan import dialect, typed
 from lochan.plan import operators as op
 
@@ -44,6 +45,8 @@ class QueryWriter:
     def query(self, plan: op.Operator) -> str:
         """A SELECT of the plan's output, in order; of one NULL if it has no columns."""
         write = self.expressions
+        if not isinstance(plan, op.Filter):
+            plan = with_positions(plan)
         match plan:
             case op.Project():
                 return self._rows(plan.child).select(write.listed(plan.expressions))
@@ -95,6 +98,7 @@ class QueryWriter:
 
     def _rows(self, plan: op.Operator) -> Rows:
         if isinstance(plan, op.Filter):
+            plan = with_positions(plan)
             rows = self._rows(plan.child)
             if rows.conditions and not typed.is_deterministic(plan.condition):
                 rows = self._subquery(plan.child)
@@ -130,14 +134,20 @@ class QueryWriter:
             named = (("key", key) for key in keys)
             child = op.project(child, [*child.output, *named])
             keys = child.output[len(plan.child.output) :]
-        items = write.listed((*keys, *plan.aggregates))
         if plan.grouping_sets is None:
-            grouping = write.listed(keys) or "()"
-        else:
-            sets = (f"({write.listed(keys[i] for i in one)})" for one in plan.grouping_sets)
-            grouping = f"GROUPING SETS ({', '.join(sets)})"
-            items += f", GROUPING({write.listed(keys)})::BIGINT" if keys else ", 0::BIGINT"
-        return self._rows(child).select(items.lstrip(", ") or "count(*)", f" GROUP BY {grouping}")
+            items = write.listed((*keys, *plan.aggregates)) or "count(*)"
+            return self._rows(child).select(items, f" GROUP BY {write.listed(keys) or '()'}")
+        grouped = {index for one in plan.grouping_sets for index in one}
+        values, bits = [], ["0"]
+        for index, key in enumerate(keys):  # DuckDB knows no key that is in none of the sets
+            values.append(key if index in grouped else typed.literal(None, key.type))
+            absent = f"GROUPING({write.write(key)})" if index in grouped else "1"
+            bits.append(f"({absent}::BIGINT << {len(keys) - 1 - index})")
+        items = f"{write.listed((*values, *plan.aggregates))}, ({' + '.join(bits)})::BIGINT"
+        sets = ", ".join(f"({write.listed(keys[i] for i in one)})" for one in plan.grouping_sets)
+        # Over no rows, Spark gives none for the empty set either.
+        rest = f" GROUP BY GROUPING SETS ({sets}) HAVING count(*) > 0"
+        return self._rows(child).select(items.lstrip(", "), rest)
 
     def _unnest(self, plan: op.Unnest) -> str:
         child = op.project(plan.child, [*plan.child.output, ("array", plan.array)])

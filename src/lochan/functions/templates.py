@@ -9,15 +9,36 @@ from lochan.functions.casts.checks import or_fail, wrapped
 from lochan.functions.casts.coercion import common_type
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators.ordering import is_orderable, ordering_key
-from lochan.plan.build import native
+from lochan.plan.build import ROW_POSITION, native
 from lochan.plan.dialect import fail, sql_type, string
-from lochan.plan.typed import Expression, Literal
+from lochan.plan.typed import Expression, Literal, is_foldable, literal
 
 
 def strict(template: str, *arguments: Expression) -> str:
     """The template, but NULL if any argument is. DuckDB's `greatest` and `concat` skip NULLs."""
     tests = [f"${index} IS NULL" for index, argument in enumerate(arguments) if argument.nullable]
     return f"CASE WHEN {' OR '.join(tests)} THEN NULL ELSE {template} END" if tests else template
+
+
+def require(call: Invocation, index: int, *kinds: type[t.DataType]) -> None:
+    """For an argument that Spark does not cast."""
+    given = call.arguments[index].type
+    if not isinstance(given, kinds):
+        raise call.mismatch("UNEXPECTED_INPUT_TYPE", f"argument {index + 1} cannot be {given.sql}")
+
+
+def seeded_bits(call: Invocation) -> Expression | None:
+    """Bits that follow from the seed, if one is given, and the row's position.
+
+    So each action on a DataFrame sees the same values, though not those that Spark would draw.
+    """
+    if not call.count(0, 1):
+        return None
+    if not is_foldable(call.arguments[0]):
+        raise AnalysisError("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed must be a constant.")
+    require(call, 0, t.IntegerType, t.LongType, t.NullType)
+    seed = literal(call.constant(call.arguments[0]) or 0, t.LONG)
+    return native(t.LONG, "hash(xor(hash($0), hash($1)))", ROW_POSITION, seed)
 
 
 def is_at_least(argument: Expression, least: int) -> bool:

@@ -118,3 +118,13 @@ select extract(year from i), extract(month from i), extract(day from i), extract
 --> extract(year FROM i): int | extract(month FROM i): tinyint | extract(day FROM i): int | extract(hour FROM i): tinyint | extract(minute FROM i): tinyint | extract(second FROM i): decimal(8,6)
 --> 1 | 2 | 5 | 3 | 1 | 1.500000
 --> NULL | NULL | NULL | NULL | NULL | NULL
+-- ansi: both
+select make_interval(), make_interval(n, 1, 2), make_interval(0, 0, 0, 0, n, 0, 0.000001) from values (-3), (null) t(n);
+--> make_interval(0, 0, 0, 0, 0, 0, 0.000000): interval | make_interval(n, 1, 2, 0, 0, 0, 0.000000): interval | make_interval(0, 0, 0, 0, n, 0, 0.000001): interval
+--> P0D | NULL | NULL
+--> P0D | P-35M14D | PT-10799.999999S
+select make_interval(n) from values (2147483647) t(n);
+--> error: ARITHMETIC_OVERFLOW
+--> with ANSI off:
+--> make_interval(n, 0, 0, 0, 0, 0, 0.000000): interval
+--> NULL

@@ -93,3 +93,11 @@ select k, listagg(s, ',') over (order by k) a from w;
 --> 4 | "a,b"
 --> 5 | "a,b"
 --> 6 | "a,b"
+select k, rank(i) over (order by s) r from w;
+--> k: int | r: int
+--> 1 | 1
+--> 2 | 5
+--> 3 | 1
+--> 4 | 6
+--> 5 | 1
+--> 6 | 1

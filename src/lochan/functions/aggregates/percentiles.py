@@ -54,9 +54,8 @@ def _weighted(
         " ELSE struct_pack(v := b.v, n := a.n + b.n) END).v"
         for side in ("floor", "ceil")
     )
-    between = (
-        "CASE WHEN low = high THEN low ELSE (ceil(place) - place) * low + place % 1 * high END"
-    )
+    blend = "(ceil(place) - place) * low + place % 1 * high"
+    between = f"CASE WHEN low = high THEN low ELSE {blend} END"
     place = "fraction * (list_sum(list_transform($0, lambda a: a.n)) - 1)"
     one = f"invoke(lambda place: invoke(lambda low, high: {between}, {low}, {high}), {place})"
     if fractions.type == t.DOUBLE:

@@ -1,5 +1,7 @@
 """`sum` and `avg`, with Spark's result types, rounding and overflow."""
 
+from decimal import Decimal
+
 from msgspec.structs import replace
 
 from lochan.core import types as t
@@ -10,7 +12,7 @@ from lochan.functions.decimals import bounded, divide, rounded_quotient
 from lochan.functions.invocation import Invocation
 from lochan.functions.templates import narrow
 from lochan.plan.build import native
-from lochan.plan.dialect import sql_type
+from lochan.plan.dialect import constant, sql_type
 from lochan.plan.typed import Expression
 
 _SUM_DIGITS = 10  # Spark's sum of decimals has room for ten billion rows
@@ -71,7 +73,7 @@ def _decimal_sum(call: Invocation, value: Expression, source: t.DecimalType) -> 
         return call.result(result, f"$0::{sql_type(result)}", total)
     # Overflow must give NULL, and DuckDB's sum raises. So the rare values that are large
     # enough to cause it are set aside, and added where the error can be caught.
-    limit = f"'1e{t.MAX_PRECISION - _SUM_DIGITS - source.scale}'::{sql_type(source)}"
+    limit = constant(Decimal(1).scaleb(t.MAX_PRECISION - _SUM_DIGITS - source.scale), source)
     small = replace(total, filter=native(t.BOOLEAN, f"abs($0) < {limit}", value))
     large = replace(
         leaf(t.ArrayType(source), "list", value),

@@ -18,7 +18,7 @@ def _rank_name(name: str, arguments: Sequence[str]) -> str:
 @function("row_number", "cume_dist", kind="window")
 @function("rank", "dense_rank", "percent_rank", kind="window", display=_rank_name)
 def _ranking(call: Invocation) -> Expression:
-    call.count(0, 0)
+    call.count(0, None if call.name.endswith("rank") else 0)  # the ranks ignore their arguments
     if call.name in ("cume_dist", "percent_rank"):
         return replace(leaf(t.DOUBLE, call.name), nullable=False)
     return call.result(t.INT, "$0::INTEGER", leaf(t.LONG, call.name), nullable=False)

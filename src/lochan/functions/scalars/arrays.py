@@ -11,7 +11,7 @@ from lochan.functions.casts.coercion import common_type
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators.extraction import extract_value
 from lochan.functions.registry import PendingLambda, apply, function, shown
-from lochan.functions.templates import order_key, places, strict, unify
+from lochan.functions.templates import order_key, places, require, strict, unify
 from lochan.plan.build import native
 from lochan.plan.dialect import fail, sql_type
 from lochan.plan.typed import TRUE, Expression, Lambda, literal, new_column, substitute
@@ -41,6 +41,8 @@ def _array(call: Invocation) -> Expression:
 
 
 def concat_arrays(call: Invocation) -> Expression:
+    if not all(isinstance(argument.type, t.ArrayType) for argument in call.arguments):
+        raise call.mismatch("DATA_DIFF_TYPES", "an array can be joined only to arrays")
     result, arrays = unify(call, call.arguments)
     template = f"list_concat({', '.join(places(len(arrays)))})"
     return call.result(result, strict(template, *arrays), *arrays)
@@ -63,8 +65,8 @@ def _element_at(call: Invocation) -> Expression:
     if isinstance(container.type, t.MapType):
         return extract_value(container, key, call.context)
     array, array_type = array_argument(call)
-    if key.type not in (t.INT, t.SHORT, t.BYTE, t.STRING, t.NULL):
-        raise call.mismatch("UNEXPECTED_INPUT_TYPE", f"the index must be INT, not {key.type.sql}")
+    require(call, 0, t.ArrayType)
+    require(call, 1, t.IntegerType, t.ShortType, t.ByteType)
     zero = fail("INVALID_INDEX_OF_ZERO", "'An index starts at 1, or at -1 from the end.'")
     checks = f"WHEN $1 = 0 AND $0 IS NOT NULL THEN {zero}"
     if call.ansi and call.name == "element_at":
@@ -113,7 +115,7 @@ def _sort_array(call: Invocation) -> Expression:
 @function("sequence")
 def _sequence(call: Invocation) -> Expression:
     start, stop, *step = call.count(2, 3)
-    if isinstance(start.type, t.DateType | t.TimestampType | t.TimestampNTZType):
+    if {start.type, stop.type} & {t.DATE, t.TIMESTAMP, t.TIMESTAMP_NTZ}:
         return _sequence_of_times(call, start, stop, *step)
     element, bounds = unify(call, call.arguments)
     if not isinstance(element, t.IntegralType):
@@ -187,6 +189,7 @@ def _filter(call: Invocation) -> Expression:
 def _array_and_lambda(call: Invocation) -> tuple[Expression, Lambda]:
     """The lambda takes an element, and may take its index too."""
     _, given = call.count(2, 2)
+    require(call, 0, t.ArrayType)
     array, array_type = array_argument(call)
     variables = [(array_type.element, array_type.contains_null), (t.INT, False)]
     if not isinstance(given, PendingLambda):

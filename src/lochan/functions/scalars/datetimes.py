@@ -11,6 +11,7 @@ from lochan.core.zones import parse_zone
 from lochan.functions.casts.cast import cast
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, plain, shown
+from lochan.functions.templates import require
 from lochan.plan.build import case, native
 from lochan.plan.dialect import fail, sql_type, string
 from lochan.plan.typed import Expression, is_foldable, literal
@@ -74,7 +75,6 @@ _CONVERSIONS = {
 plain("add_months", (t.DATE, t.INT), t.DATE, "($0 + to_months($1))::DATE")
 plain("datediff date_diff", (t.DATE, t.DATE), t.INT, "($0 - $1)::INTEGER")
 plain("last_day", (t.DATE,), t.DATE, "last_day($0)")
-plain("unix_micros", (t.TIMESTAMP,), t.LONG, "epoch_us($0)")
 
 
 @function("current_timestamp", "now", "localtimestamp")
@@ -138,10 +138,27 @@ def _extract(call: Invocation) -> Expression:
 @function("date_sub")
 def _add_days(call: Invocation) -> Expression:
     _, days = call.count(2, 2)
-    if days.type not in (t.INT, t.SHORT, t.BYTE, t.STRING, t.NULL):
-        raise call.mismatch("UNEXPECTED_INPUT_TYPE", f"days must be INT, not {days.type.sql}")
+    if days.type != t.STRING or not (call.ansi or is_foldable(days)):
+        require(call, 1, t.IntegerType, t.ShortType, t.ByteType, t.NullType)
+    elif not call.ansi and call.constant(cast(days, t.INT, call.context, is_try=True)) is None:
+        message = f"The second argument of `{call.name}` must be an integer."
+        raise AnalysisError("SECOND_FUNCTION_ARGUMENT_NOT_INTEGER", message)
     template = "$0 - $1" if call.name == "date_sub" else "$0 + $1"
     return call.result(t.DATE, template, *call.expect(t.DATE, t.INT))
+
+
+@function("make_interval", display=shown(*["0"] * 6, "0.000000"))
+def _make_interval(call: Invocation) -> Expression:
+    types = (*[t.INT] * 6, t.DecimalType(18, 6))
+    given = call.expect(*types, optional=len(types))
+    zeros = (cast(literal(0, t.INT), kind, call.context) for kind in types[len(given) :])
+    template = (
+        "to_months($0 * 12 + $1) + to_days($2 * 7 + $3) + to_microseconds("
+        "($4::BIGINT * 60 + $5) * 60000000 + ($6::DECIMAL(30,6) * 1000000)::BIGINT)"
+    )
+    if call.ansi:
+        return call.result(t.CALENDAR_INTERVAL, template, *given, *zeros)
+    return call.result(t.CALENDAR_INTERVAL, f"TRY({template})", *given, *zeros, nullable=True)
 
 
 @function("trunc")
@@ -195,14 +212,23 @@ def _convert(call: Invocation) -> Expression:
     if pattern:
         raise Unsupported(f"`{call.name}` with a pattern")
     name = call.name.removeprefix("try_")
-    if name == "to_date" and isinstance(value.type, t.NumericType):
+    takes_numbers = _CONVERSIONS[name] == t.TIMESTAMP
+    if value.type == t.BOOLEAN or (isinstance(value.type, t.NumericType) and not takes_numbers):
         value = call.coerce(0, t.STRING)
     return cast(value, _CONVERSIONS[name], call.context, is_try=name != call.name)
+
+
+@function("unix_micros")
+def _unix_micros(call: Invocation) -> Expression:
+    (value,) = call.expect(t.TIMESTAMP)
+    require(call, 0, t.TimestampType, t.NullType)
+    return call.result(t.LONG, "epoch_us($0)", value)
 
 
 @function(*_MICROSECONDS)
 def _from_epoch(call: Invocation) -> Expression:
     (value,) = call.expect(t.NumericType if call.name == "timestamp_seconds" else t.IntegralType)
+    require(call, 0, t.NumericType, t.NullType)
     unit = _MICROSECONDS[call.name]
     if isinstance(value.type, t.IntegralType):
         return call.result(t.TIMESTAMP, f"make_timestamptz($0::BIGINT * {unit})", value)

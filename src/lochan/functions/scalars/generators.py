@@ -9,6 +9,7 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.operators.extraction import get_field, make_struct
 from lochan.functions.registry import Generator, apply, function
 from lochan.functions.scalars.arrays import array_argument, make_array
+from lochan.functions.templates import require
 from lochan.plan.typed import Expression, literal
 
 
@@ -19,6 +20,7 @@ from lochan.plan.typed import Expression, literal
 )
 def _explode(call: Invocation) -> Expression:
     (value,) = call.expect((t.ArrayType, t.MapType))
+    require(call, 0, t.ArrayType, t.MapType)
     if isinstance(value.type, t.MapType):
         return _generate(call, apply(call.context, "map_entries", value), spread=True)
     return _generate(call, value, spread=False)

@@ -5,16 +5,16 @@ import math
 from collections.abc import Sequence
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import Unsupported
 from lochan.functions.casts.cast import cast
 from lochan.functions.casts.checks import by_value, or_fail
-from lochan.functions.decimals import bounded, scaled, unscaled
+from lochan.functions.decimals import bounded, for_type, scaled, unscaled
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, plain, shown
-from lochan.functions.templates import narrow
+from lochan.functions.templates import narrow, seeded_bits
 from lochan.plan.build import native
 from lochan.plan.dialect import constant, fail, sql_type
-from lochan.plan.typed import Expression, is_foldable, literal
+from lochan.plan.typed import Expression, literal
 
 # Java gives NaN where C gives 1.
 _POWER = "CASE WHEN abs($0) = 1 AND NOT isfinite($1) THEN 'NaN'::DOUBLE ELSE pow($0, $1) END"
@@ -27,9 +27,8 @@ plain("power", (t.DOUBLE, t.DOUBLE), t.DOUBLE, _POWER, display=shown(name="POWER
 
 @function("rand", "random", display=shown(name="rand"))
 def _rand(call: Invocation) -> Expression:
-    """The seed has no effect. PySpark always sends one, so it cannot be refused."""
-    if not all(map(is_foldable, call.expect(t.LONG, optional=1))):
-        raise AnalysisError("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed must be a constant.")
+    if bits := seeded_bits(call):
+        return call.result(t.DOUBLE, f"($0 >> 11) / {2**53}", bits, nullable=False)
     return call.result(t.DOUBLE, "random()", deterministic=False)
 
 
@@ -40,7 +39,9 @@ def _floor_name(name: str, arguments: Sequence[str]) -> str:
 @function("floor", "ceil", "ceiling", display=_floor_name, parameters=("expr", "scale"))
 def _floor(call: Invocation) -> Expression:
     if len(call.count(1, 2)) == 2:
-        value, wanted = call.expect(t.DecimalType, t.INT)
+        source = call.arguments[0].type
+        held = for_type(source) if isinstance(source, t.NumericType) else t.DecimalType(38, 18)
+        value, wanted = call.expect(held, t.INT)
         if (digits := call.constant(wanted)) is None:
             raise call.mismatch("UNEXPECTED_NULL", "the scale must not be NULL")
         return _round_decimal(call, value, digits)

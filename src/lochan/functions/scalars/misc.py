@@ -6,6 +6,7 @@ from lochan.core import types as t
 from lochan.core.errors import Unsupported
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function, shown
+from lochan.functions.templates import seeded_bits
 from lochan.plan.dialect import fail
 from lochan.plan.typed import Expression, literal
 
@@ -15,10 +16,12 @@ def _typeof(call: Invocation) -> Expression:
     return literal(str(call.count(1, 1)[0].type), t.STRING)
 
 
-@function("uuid")
+@function("uuid", display=lambda name, arguments: "uuid()")
 def _uuid(call: Invocation) -> Expression:
-    """As with `rand`, a seed has no effect."""
-    call.expect(t.LONG, optional=1)
+    if bits := seeded_bits(call):
+        version_4 = r"'(.{8})(.{4}).(...).(...)(.{12})', '\1-\2-4\3-a\4-\5'"
+        template = f"regexp_replace(md5($0::VARCHAR), {version_4})"
+        return call.result(t.STRING, template, bits, nullable=False)
     return call.result(t.STRING, "uuid()::VARCHAR", deterministic=False)
 
 
