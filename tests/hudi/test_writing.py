@@ -215,6 +215,30 @@ def test_decimals_are_stored_in_the_fewest_fixed_bytes(db, path):
     ]
 
 
+NESTED = """array(named_struct('x', 1), named_struct('x', null)) singles,
+    map('k', array(named_struct('u', named_struct('v', array(array('a'), array()))))) deep,
+    named_struct('list', array(named_struct('x', 2)), 'dict', map('a', null + 1)) holder"""
+
+
+def test_nested_values(db, path):
+    expected = db.sql(f"select {NESTED}").rows()
+    for key in (1, 2):
+        save(db, f"select {key} id, 1 ts, {NESTED}", path, options())
+    assert db.sql(f"select singles, deep, holder from hudi.`{path}`").rows() == expected * 2
+
+
+def test_a_null_in_an_array(db, path):
+    """As in Spark, a bulk insert takes one, and an upsert only with the setting."""
+    query = "select {} id, 1 ts, array({}) list"
+    save(db, query.format(1, "1, null"), path, options(operation="bulk_insert"))
+    save(db, query.format(2, "2"), path, options())
+    with pytest.raises(LochanError, match="write-old-list-structure=false"):
+        save(db, query.format(2, "null, 2"), path, options())
+    db.sql("set `spark.hadoop.parquet.avro.write-old-list-structure`=false")
+    save(db, query.format(2, "null, 2"), path, options())
+    assert peer(path, "list") == [([1, None],), ([None, 2],)]
+
+
 MERGE = "merge into t using (select 1 id, 9 ts, 'x' v, '{}' p) s on t.id = s.id {}"
 
 

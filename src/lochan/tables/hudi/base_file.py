@@ -9,43 +9,51 @@ from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from msgspec import Struct
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
+from lochan.core.errors import ExecutionError
 from lochan.tables.arrays import strings
-from lochan.tables.hudi.schema import COMMIT_SEQNO, META_COLUMNS, RECORD_KEY
-from lochan.tables.hudi.write_config import WriteConfig
+from lochan.tables.hudi.schema import (
+    COMMIT_SEQNO,
+    META_COLUMNS,
+    RECORD_KEY,
+    from_avro,
+)
+from lochan.tables.hudi.write_config import OLD_LISTS, WriteConfig
 
 _CONSTANT = pa.dictionary(pa.int32(), pa.large_string())
+
+
+class FileFormat(Struct, frozen=True):
+    """What the files of one write share. `directory` is local."""
+
+    directory: str
+    time: str
+    avro_schema: str
+    config: WriteConfig
+    has_meta_fields: bool
 
 
 class BaseFile:
     """Rows come with their commit time, sequence number and record key, then the data columns."""
 
-    def __init__(
-        self,
-        directory: str,
-        partition: str,
-        file_id: str | None,
-        time: str,
-        schema: t.StructType,
-        config: WriteConfig,
-        has_meta_fields: bool,
-    ) -> None:
+    def __init__(self, format: FileFormat, partition: str, file_id: str | None) -> None:
         self.partition = partition
         self.file_id = file_id or f"{uuid.uuid4()}-0"
-        self.name = f"{self.file_id}_0-0-0_{time}.parquet"
+        self.name = f"{self.file_id}_0-0-0_{format.time}.parquet"
         # File ids may repeat in other partitions.
-        self.staged = f"{directory}/{uuid.uuid4()}"
+        self.staged = f"{format.directory}/{uuid.uuid4()}"
         self.rows = self.inserts = self.size = 0
-        self._limit = config.max_file_bytes
-        self._has_meta_fields = has_meta_fields
-        self._schema = _file_schema(schema)
+        self._format = format
+        self._limit = format.config.max_file_bytes
+        self._schema = _file_schema(from_avro(format.avro_schema))
         self._sink = pa.OSFile(self.staged, "wb")
         self._writer = pq.ParquetWriter(
             self._sink,
             self._schema,
-            compression=config.compression,
+            compression=format.config.compression,
             store_schema=False,
             use_dictionary=[n for n in self._schema.names if n not in (COMMIT_SEQNO, RECORD_KEY)],
         )
@@ -61,10 +69,11 @@ class BaseFile:
         count = batch.num_rows
         path = (
             _repeated(self.partition, count)
-            if self._has_meta_fields
+            if self._format.has_meta_fields
             else pa.nulls(count, _CONSTANT)
         )
         arrays = [*batch.columns[:3], path, _repeated(self.name, count), *batch.columns[3:]]
+        self._check_lists(batch)
         stored = [_as_stored(a, f.type) for a, f in zip(arrays, self._schema, strict=True)]
         self._writer.write_batch(pa.RecordBatch.from_arrays(stored, schema=self._schema))
         self.rows += count
@@ -75,6 +84,21 @@ class BaseFile:
             with self._sink:
                 self._writer.close()
                 self.size = self._sink.tell()
+
+    def _check_lists(self, batch: pa.RecordBatch) -> None:
+        """Spark refuses such rows too, and could no longer rewrite a file that held one."""
+        if self._format.config.allows_null_elements or not any(map(_has_null_element, batch)):
+            return
+        import pyarrow.compute as pc
+
+        if self._format.has_meta_fields:  # a row that is only copied makes nothing worse
+            batch = batch.filter(pc.is_in(batch.column(0), strings([self._format.time])))
+        if any(map(_has_null_element, batch)):
+            raise ExecutionError(
+                "HUDI_NULL_ARRAY_ELEMENT",
+                "An array holds a NULL, which Hudi's default form of lists cannot store."
+                f" Set {OLD_LISTS}=false, for every writer of the table.",
+            )
 
 
 @lru_cache(maxsize=64)
@@ -110,8 +134,19 @@ def _as_stored(array: pa.Array, target: pa.DataType, required: bool = False) -> 
     if pa.types.is_map(target):
         items = _as_stored(array.items, target.item_type)
         return pa.MapArray.from_arrays(array.offsets, array.keys, items, target, mask=mask)
-    values = _as_stored(array.values, target.value_type)
+    values = _as_stored(array.values, target.value_type, not target.value_field.nullable)
     return pa.ListArray.from_arrays(array.offsets, values, target, mask=mask)
+
+
+def _has_null_element(array: pa.Array) -> bool:
+    if pa.types.is_struct(array.type):
+        return any(map(_has_null_element, array.flatten()))
+    if pa.types.is_map(array.type):
+        return _has_null_element(pa.concat_arrays([array]).items)
+    if pa.types.is_list(array.type):
+        elements = array.flatten()
+        return elements.null_count > 0 or _has_null_element(elements)
+    return False
 
 
 def _repeated(text: str, count: int) -> pa.Array:

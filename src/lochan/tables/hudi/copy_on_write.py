@@ -17,7 +17,7 @@ from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, literal
 from lochan.tables.changes import RowChanges, apply_changes
-from lochan.tables.hudi.base_file import BaseFile
+from lochan.tables.hudi.base_file import BaseFile, FileFormat
 from lochan.tables.hudi.batch import Batch
 from lochan.tables.hudi.buckets import Bucket
 from lochan.tables.hudi.key_generator import KeyGenerator, concat
@@ -30,8 +30,7 @@ class CopyOnWrite(Struct, frozen=True):
     keys: KeyGenerator
     changes: RowChanges
     inserts: Batch | None
-    time: str
-    directory: str
+    format: FileFormat
     stopped: threading.Event = field(default_factory=threading.Event)
 
     def write(self, large: list[Bucket], small: list[Bucket]) -> list[BaseFile]:
@@ -54,12 +53,7 @@ class CopyOnWrite(Struct, frozen=True):
         def start(partition: str, file_id: str | None) -> BaseFile:
             if files:
                 files[-1].close()
-            schema, meta = self.keys.schema, self.keys.config.has_meta_fields
-            files.append(
-                BaseFile(
-                    self.directory, partition, file_id, self.time, schema, self.keys.write, meta
-                )
-            )
+            files.append(BaseFile(self.format, partition, file_id))
             stack.callback(files[-1].close)
             return files[-1]
 
@@ -139,7 +133,7 @@ class CopyOnWrite(Struct, frozen=True):
         # Task 0 is that of the inserts.
         task = build.native(t.LONG, "$0 + 1", number)
         meta = [
-            build.case([(updated, literal(self.time, t.STRING))], time),
+            build.case([(updated, literal(self.format.time, t.STRING))], time),
             build.case([(updated, self._seqno(task, position))], seqno),
             key,
         ]
@@ -157,12 +151,12 @@ class CopyOnWrite(Struct, frozen=True):
         key = seqno
         if self.keys.config.record_key_fields:
             key = self.keys.record_key(batch.row, self.keys.write.bare_keys)
-        meta = self._meta([literal(self.time, t.STRING), seqno, key])
+        meta = self._meta([literal(self.format.time, t.STRING), seqno, key])
         rows = op.where(batch.rows, build.all_of(wanted))
         return op.project(rows, [batch.path, batch.ordinal, *meta, *batch.row.values()])
 
     def _seqno(self, task: Expression, row: Expression) -> Expression:
-        return concat(literal(f"{self.time}_", t.STRING), task, literal("_", t.STRING), row)
+        return concat(literal(f"{self.format.time}_", t.STRING), task, literal("_", t.STRING), row)
 
     def _meta(self, values: list[Expression]) -> list[tuple[str, Expression]]:
         if not self.keys.config.has_meta_fields:

@@ -1,6 +1,6 @@
 """Reads a Hudi table at one instant."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -14,6 +14,7 @@ from lochan.plan.typed import Column, Expression
 from lochan.tables.arrays import longs, strings
 from lochan.tables.hudi import refusals
 from lochan.tables.hudi.file_system_view import FileSystemView
+from lochan.tables.hudi.lists import collapsed, has_two_levels, restored
 from lochan.tables.hudi.partition_paths import partition_values
 from lochan.tables.hudi.schema import META_COLUMNS, META_FIELDS, from_avro
 from lochan.tables.hudi.table_config import CREATE_SCHEMA, TableConfig
@@ -98,10 +99,39 @@ class Reader(Snapshot):
 
     def read(self, numbers: Sequence[int], columns: Sequence[Column]) -> op.Operator:
         """The rows of these slices, just as they are stored."""
+        if all(collapsed(column.type) == column.type for column in columns):
+            return self._read_files(numbers, columns)
+        old = {
+            n for n, path in zip(numbers, self._paths(numbers), strict=True) if has_two_levels(path)
+        }
+        flat = [typed.new_column(column.name, collapsed(column.type)) for column in columns]
+        values = [
+            (column.name, build.native(column.type, restored("$0", column.type), read))
+            for column, read in zip(columns, flat, strict=True)
+        ]
+        parts = [
+            op.project(self._read_files(sorted(old), flat, collapsed), values),
+            self._read_files(
+                [number for number in numbers if number not in old],
+                [typed.column_for(column.field) for column in columns],
+            ),
+        ]
+        return op.relabel(op.union_all(parts), columns)
+
+    def _paths(self, numbers: Sequence[int]) -> Sequence[str]:
+        paths = [f"{self.table.location}/{self.view.slices[number].path}" for number in numbers]
+        return self.table.storage.local_paths(paths)
+
+    def _read_files(
+        self,
+        numbers: Sequence[int],
+        columns: Sequence[Column],
+        read_as: Callable[[t.DataType], t.DataType] = lambda stored: stored,
+    ) -> op.Operator:
         slices = [self.view.slices[number] for number in numbers]
-        paths = self.table.storage.local_paths([f"{self.table.location}/{s.path}" for s in slices])
-        files = {"path": strings(paths)}
-        fields = {field.name: field for field in (*META_FIELDS, *self._stored.fields)}
+        files = {"path": strings(self._paths(numbers))}
+        stored = (*META_FIELDS, *self._stored.fields)
+        fields = {field.name: replace(field, type=read_as(field.type)) for field in stored}
         constants: dict[int, Expression] = {}
         per_file = []
         for column in columns:

@@ -14,6 +14,7 @@ from lochan.tables.hudi.table_config import TableConfig, load_config
 from lochan.tables.hudi.timeline import Timeline, format_time
 from lochan.tables.table import Definition, Operation, Table, Transaction
 
+_SETTINGS = ("hoodie.", "parquet.avro.")
 _AS_OF = ("as.of.instant", "timestampAsOf")
 
 
@@ -36,10 +37,10 @@ class HudiTable(Table):
 
     @cached_property
     def hudi_options(self) -> Options:
-        """The statement's options, over the session's `hoodie.*` settings."""
+        """The statement's options, over the session's settings for Hudi."""
         settings = self.context.settings
-        names = ((key.removeprefix("spark."), key) for key in settings)
-        session = {name: settings[key] for name, key in names if name.startswith("hoodie.")}
+        names = ((re.sub(r"^spark\.(hadoop\.)?", "", key), key) for key in settings)
+        session = {name: settings[key] for name, key in names if name.startswith(_SETTINGS)}
         return Options(session) | self.options
 
     def exists(self) -> bool:

@@ -18,6 +18,7 @@ from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.tables.changes import RowChanges
 from lochan.tables.hudi import refusals
+from lochan.tables.hudi.base_file import FileFormat
 from lochan.tables.hudi.batch import Batch, hold_batch, is_deleted
 from lochan.tables.hudi.buckets import assign_buckets, share_out
 from lochan.tables.hudi.commit_metadata import CommitMetadata, WriteStat, read_record
@@ -190,7 +191,9 @@ class HudiTransaction(Transaction):
             table.location, timeline, REPLACE_COMMIT if replaced else COMMIT
         )
         staging = self._held.enter_context(table.storage.staging(self._start(self._instant)))
-        writer = CopyOnWrite(self._reader, keys, changes, batch, self._instant.time, staging)
+        schema, meta = self._reader.avro_schema, self._reader.config.has_meta_fields
+        format = FileFormat(staging, self._instant.time, schema, config, meta)
+        writer = CopyOnWrite(self._reader, keys, changes, batch, format)
         numbers = {view.slices[b.slice].group: b.slice for b in buckets if b.slice is not None}
         stats: dict[str, list[WriteStat]] = {}
         for file in writer.write(*share_out(view, buckets, inserts)):

@@ -21,6 +21,7 @@ _COMBINE_INSERTS = "hoodie.combine.before.insert"
 _TIMESTAMPS_AS_TEXT = f"{_WRITE}keygenerator.consistent.logical.timestamp.enabled"
 _BARE_KEYS = "hoodie.write.complex.keygen.new.encoding"
 _WRITE_VERSION = "hoodie.write.table.version"
+OLD_LISTS = "spark.hadoop.parquet.avro.write-old-list-structure"
 _TABLE_TYPES = {"COW": tc.COPY_ON_WRITE, "MOR": "MERGE_ON_READ"}
 
 
@@ -112,6 +113,7 @@ class WriteConfig(Struct, frozen=True):
     max_file_bytes: int
     small_file_bytes: int
     compression: str
+    allows_null_elements: bool  # in arrays
 
 
 def write_config(
@@ -135,6 +137,8 @@ def write_config(
     # Spark's SQL takes write options from the table config too.
     stored = config.values | options
     codec = options.get("hoodie.parquet.compression.codec", "snappy").strip().lower()
+    is_bulk = name == "bulk_insert" or operation.kind in ("create", "replace")
+    old_lists = options.boolean(OLD_LISTS.removeprefix("spark.hadoop."), True)
     return WriteConfig(
         operation=name,
         combines=keyed and (name == "upsert" or options.boolean(_COMBINE_INSERTS)),
@@ -148,6 +152,7 @@ def write_config(
         max_file_bytes=options.integer("hoodie.parquet.max.file.size", 120 * 2**20),
         small_file_bytes=options.integer("hoodie.parquet.small.file.limit", 100 * 2**20),
         compression="none" if codec == "uncompressed" else codec,
+        allows_null_elements=is_bulk or not old_lists,
     )
 
 
@@ -190,11 +195,14 @@ def new_table_config(
         # Later writers must spell keys the same way.
         **{key: options.get(key) for key in (_TIMESTAMPS_AS_TEXT, _BARE_KEYS)},
     }
+    if keys and ordering:  # from Hudi 1.1 on, INSERT INTO would otherwise duplicate keys
+        values[_INSERT_OPERATION] = "upsert"
     if version < 8:
         values[tc.KEY_GENERATOR_CLASS] = tc.KEY_GENERATORS.get(generator, generator)
         if ordering or _MERGE_MODE.given(options):
             # Left to itself, Hudi 0.x lets the later write win, whatever its ordering value.
-            values[tc.PAYLOAD_CLASS] = payload
+            # Its DataFrame writer reads the first key, and its SQL the second.
+            values[tc.PAYLOAD_CLASS] = values[f"{_WRITE}payload.class"] = payload
     else:
         values |= {
             "hoodie.table.initial.version": str(version),

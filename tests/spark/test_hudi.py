@@ -1,0 +1,166 @@
+"""Lochan and real Spark take turns on one Hudi table."""
+
+import pytest
+
+from judge.compare import assert_same
+from tests.hudi.support import WRITE, options, rows, save, unpack
+
+COLUMNS = """id int, ts bigint, name string, flag boolean, tiny tinyint, f float, d double,
+    small decimal(5,2), medium decimal(15,2), wide decimal(30,8), day date, moment timestamp,
+    data binary, list array<int>, pairs array<struct<x:int,y:array<int>>>,
+    grid array<array<string>>, dict map<string,array<double>>,
+    pair struct<a:decimal(12,3),b:struct<c:date>>, region string"""
+KEYED = "tblproperties (primaryKey='id', preCombineField='ts')"
+SPARK_SAVE = "spark.sql(query).write.format('hudi').options(**o).mode('append').save(path)"
+
+
+def row(key, ts, name, region="eu"):
+    return f"""({key}, {ts}, '{name}', true, 7, 1.5, 1e10, -1.25, 1234567.89, -12345.00000001,
+        date'2020-02-29', timestamp'2021-03-04 05:06:07.123456', x'00ff', array(1, 2),
+        array(named_struct('x', 1, 'y', array(2))), array(array('a'), array('b', 'c')),
+        map('k', array(1.5)),
+        named_struct('a', 2.125, 'b', named_struct('c', date'1999-12-31')), '{region}')"""
+
+
+def check(db, spark, table, expected, columns="id, name"):
+    spark.sql(f"refresh table {table}")
+    assert_same(db.sql(f"select * from {table}"), spark.sql(f"select * from {table}"))
+    assert rows(db, f"select {columns} from {table}") == expected
+
+
+def read(spark, path):
+    return spark.run("spark.read.format('hudi').load(path)", path=str(path))
+
+
+@pytest.mark.parametrize("version", [6, 8, 9])
+def test_taking_turns(db, hudi_spark, tmp_path, version, caplog):
+    spark, path = hudi_spark, tmp_path / "t"
+    if version > 6 and spark.judge.name == "emr":
+        pytest.skip("Hudi 0.15 has version 6 only")
+    db.sql(f"set hoodie.write.table.version={version}")
+    db.sql(
+        f"create table t ({COLUMNS}) using hudi partitioned by (region) {KEYED} location '{path}'"
+    )
+    db.sql("reset hoodie.write.table.version")
+    spark.sql(f"create table t using hudi location '{path}'")
+    assert spark.sql("select * from t").rows == []
+
+    nulls = f"(6, 1, 'nulls', {'null, ' * 15} null)"
+    db.sql(f"insert into t values {', '.join(row(key, 5, 'first') for key in range(1, 6))}")
+    db.sql(f"insert into t values {nulls}, {row(7, 1, 'far', 'us')}, {row(8, 1, 'far', 'cn')}")
+    db.sql("set spark.sql.sources.partitionOverwriteMode=dynamic")
+    db.sql(f"insert overwrite t values {row(9, 1, 'over', 'cn')}")
+    before = rows(db, "select * except (id, ts, name) from t where id = 5")[0][5:]
+    rest = [(6, "nulls"), (7, "far"), (9, "over")]
+    check(db, spark, "t", [(key, "first") for key in range(1, 6)] + rest)
+
+    spark.sql(f"insert into t values {row(1, 4, 'stale')}, {row(2, 5, 'tie')}")
+    spark.sql("update t set name = 'updated' where id in (3, 6)")
+    spark.sql("delete from t where id = 4")
+    rest[0] = (6, "updated")
+    check(db, spark, "t", [(1, "first"), (2, "tie"), (3, "updated"), (5, "first"), *rest])
+    assert rows(db, "select * except (id, ts, name) from t where id = 5")[0][5:] == before
+
+    db.sql(f"insert into t values {row(1, 6, 'newer')}, {row(2, 1, 'stale')}, {row(4, 1, 'back')}")
+    assert "Dropped the Hudi metadata table" in caplog.text
+    db.sql("delete from t where id in (3, 7)")
+    expected = [(1, "newer"), (2, "tie"), (4, "back"), (5, "first"), (6, "updated"), (9, "over")]
+    check(db, spark, "t", expected)
+
+    spark.sql(f"insert into t values {row(4, 2, 'again')}")
+    expected[2] = (4, "again")
+    check(db, spark, "t", expected)
+
+
+KEY_QUERY = """select id > 0 k1, 1e10 * id k2, cast(0.00000001 as decimal(20,10)) k3,
+    date'2020-01-02' k4, timestamp'2020-01-02 03:04:05.678' k5, 1.5f k6, '' k7,
+    cast(null as int) k8, named_struct('x', -7L) k9, 0.5 k10, {} ts, {} p1, date'2021-02-03' p2
+    from values (1), (2) v(id)"""
+
+
+@pytest.mark.parametrize(
+    ("partition", "more"),
+    [
+        ("if(id = 1, 'a b', '')", {}),
+        (
+            "if(id = 1, 'é/b:c%d=e', null)",
+            {
+                f"{WRITE}partitionpath.urlencode": "true",
+                f"{WRITE}hive_style_partitioning": "true",
+                f"{WRITE}keygenerator.consistent.logical.timestamp.enabled": "true",
+            },
+        ),
+    ],
+    ids=["plain", "encoded"],
+)
+def test_spark_finds_our_keys(db, hudi_spark, tmp_path, partition, more):
+    path = tmp_path / "t"
+    given = options("k1,k2,k3,k4,k5,k6,k7,k8,k9.x,k10", "ts", "p1,p2") | more
+    save(db, KEY_QUERY.format(2, partition), path, given)
+    for ts in (3, 1):
+        hudi_spark.run(SPARK_SAVE, query=KEY_QUERY.format(ts, partition), o=given, path=str(path))
+    assert rows(db, f"select ts from hudi.`{path}`") == [(3,), (3,)]
+    assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
+
+
+def test_we_find_sparks_keys(db, hudi_spark, tmp_path):
+    """Its one-field complex keys, its timestamp paths, and its required nested fields."""
+    path = tmp_path / "t"
+    query = """select {} id, {} ts, array(1) list, map('a', 1.5) dict,
+        if({} > 1, named_struct('x', 1, 'y', array('z')), null) pair, 'n' zone"""
+    given = options(
+        partition="zone", keygenerator_class="org.apache.hudi.keygen.ComplexKeyGenerator"
+    )
+    hudi_spark.run(SPARK_SAVE, query=query.format(1, 1, 2), o=given, path=str(path))
+    save(db, f"{query.format(1, 2, 2)} union all {query.format(2, 2, 0)}", path, given)
+    hudi_spark.run(SPARK_SAVE, query=query.format(2, 3, 0), o=given, path=str(path))
+    assert rows(db, f"select id, ts from hudi.`{path}`") == [(1, 2), (2, 3)]
+    assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
+
+
+def test_old_lists_of_structs_with_one_field(db, hudi_spark, tmp_path):
+    path, given = tmp_path / "t", options(partition="p")
+    query = """select 1 id, 1 ts, array(named_struct('x', 1), named_struct('x', null)) a,
+        named_struct('m', map('k', array(named_struct('u', named_struct('v', array(2)))))) b,
+        {} p"""
+    hudi_spark.run(SPARK_SAVE, query=query.format(1), o=given, path=str(path))
+    save(db, query.format(2), path, given)
+    assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
+    assert len(rows(db, f"select distinct a, b.m['k'] from hudi.`{path}`")) == 1
+
+
+def test_timestamp_partitions_and_generated_keys(db, hudi_spark, tmp_path):
+    spark, path = hudi_spark, tmp_path / "t"
+    db.sql(f"create table t (p timestamp, n int) using hudi partitioned by (p) location '{path}'")
+    spark.sql(f"create table t using hudi location '{path}'")
+    for number, engine in enumerate((db, spark, db)):
+        engine.sql(f"insert into t values ({number}, timestamp'2020-01-02 03:04:05')")
+    spark.sql("refresh table t")
+    spark.sql("delete from t where n = 2")
+    partition = "p=2020-01-02 03%3A04%3A05"
+    check(db, spark, "t", [(0, partition), (1, partition)], "n, _hoodie_partition_path")
+
+
+def test_spark_rolls_back_a_writer_that_died(db, hudi_spark, tmp_path):
+    path, given = tmp_path / "t", options(partition="p")
+    save(db, "select 1 id, 1 ts, 'a' p", path, given)
+    save(db, "select 2 id, 1 ts, 'a' p union all select 3, 1, 'b'", path, given)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lochan.tables.hudi.instant_writer.InstantWriter.complete", lambda *_: None)
+        save(db, "select 4 id, 1 ts, 'a' p union all select 5, 1, 'c'", path, given)
+    [markers] = path.glob(".hoodie/.temp/*")
+    assert len(list(path.glob(f"*/*_{markers.name}.parquet"))) == 2
+
+    hudi_spark.run(SPARK_SAVE, query="select 6 id, 1 ts, 'a' p", o=given, path=str(path))
+    assert not list(path.glob(f"*/*_{markers.name}.parquet"))
+    assert rows(db, f"select id from hudi.`{path}`") == [(1,), (2,), (3,), (6,)]
+
+
+def test_tables_that_spark_wrote(db, hudi_spark, shared, tmp_path):
+    for archive in sorted(shared.glob("tables/hudi/cow_*.zip")):
+        name = archive.stem
+        # Hudi 0.15 shows a timestamp key generator's path in place of the field's value.
+        if hudi_spark.judge.name == "emr" and ("v6" not in name or "timebased" in name):
+            continue
+        path = unpack(shared, name, tmp_path / name)
+        assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
