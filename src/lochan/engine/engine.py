@@ -121,6 +121,11 @@ class Engine:
             yield cursor
         except (duckdb.Error, OSError) as error:  # in the middle of a stream, pyarrow raises
             raise translate(error) from None
+        except RuntimeError as error:
+            if str(error) != "Query interrupted":  # how DuckDB reports a Ctrl-C
+                raise
+            cursor.interrupt()  # else its other threads carry on
+            raise KeyboardInterrupt from None
         finally:
             with self._lock:
                 del self._running[cursor]
