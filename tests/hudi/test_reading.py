@@ -55,6 +55,16 @@ def test_tables_that_spark_wrote(db, shared, tmp_path, name, refusal):
         assert_peer_agrees(db, path)
 
 
+def test_a_table_with_a_bucket_index_is_not_written_to(db, tmp_path):
+    path = tmp_path / "t"
+    save(db, "select 1 id, 1 ts", path, options())
+    [file], [commit] = path.glob("*.parquet"), commits(path)
+    commit.write_text(commit.read_text().replace(file.name[:8], "00000003"))
+    file.rename(path / f"00000003{file.name[8:]}")
+    with pytest.raises(Unsupported, match="bucket index"):
+        save(db, "select 2 id, 1 ts", path.rename(tmp_path / "moved"), {})
+
+
 def test_an_empty_table_has_its_create_schema(db, shared, tmp_path):
     result = db.sql(f"select * from hudi.`{unpack(shared, 'cow_v6_empty', tmp_path)}`")
     assert result.schema.names[4:7] == ["_hoodie_file_name", "id", "name"]

@@ -1,6 +1,8 @@
 """Concurrent writers, failures, and what a commit leaves behind."""
 
 import errno
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
@@ -106,6 +108,18 @@ def test_a_failure_at_any_step_leaves_the_old_table_or_the_new(db, path, monkeyp
             break
         assert files(path) == listing
     assert versions(db, path) == [(1, 2), *[(2, 1)] * exists, (3, 1)]
+
+
+def test_a_killed_writer_neither_shows_nor_blocks(db, path):
+    script = f"""
+import os, lochan
+from lochan.tables.hudi.instant_writer import InstantWriter
+InstantWriter.complete = lambda *_: os._exit(9)
+lochan.connect().sql("insert into hudi.`{path}` values (1, 9, 1), (3, 9, 3)")
+"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=path.parent).returncode == 9
+    save(db, "select 1 id, 2 ts, 1 p", path, {})
+    assert versions(db, path) == [(1, 2), (2, 1)]
 
 
 def test_an_instant_follows_one_from_a_clock_that_is_ahead(db, path):

@@ -42,7 +42,12 @@ def test_taking_turns(db, hudi_spark, tmp_path, version, caplog):
         f"create table t ({COLUMNS}) using hudi partitioned by (region) {KEYED} location '{path}'"
     )
     db.sql("reset hoodie.write.table.version")
+    # Hudi 0.15 strips the payload class from the config of a table that it registers.
+    config = path / ".hoodie" / "hoodie.properties"
+    ours = config.read_bytes()
     spark.sql(f"create table t using hudi location '{path}'")
+    config.write_bytes(ours)
+    config.with_name(f".{config.name}.crc").unlink(missing_ok=True)
     assert spark.sql("select * from t").rows == []
 
     nulls = f"(6, 1, 'nulls', {'null, ' * 15} null)"

@@ -41,6 +41,7 @@ class CreateTransaction(HudiTransaction):
             super().append(rows)
 
     def _refresh(self) -> None:
+        self._lock()
         storage, location = self._table.storage, self._table.location
         stored = load_config(storage, location)
         if stored == self._config and (self._replaces or self._appends):
@@ -61,7 +62,7 @@ class CreateTransaction(HudiTransaction):
 
     def _publish(self) -> None:
         if not self._is_locked:
-            self._lock()
+            self._refresh()
             self._replace(None, Condition())
         if self._is_new:
             storage, location = self._table.storage, self._table.location

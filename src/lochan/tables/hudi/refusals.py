@@ -105,7 +105,8 @@ def check_writable(config: TableConfig, merge_mode: str, avro_schema: str) -> No
 
 def check_index(storage: Storage, location: str, view: FileSystemView) -> None:
     """The bucket index is a writer's option, so its file ids may be the only sign of it."""
-    numbered = view.latest and all(re.match(r"000\d{5}-", file_id) for _, file_id in view.latest)
+    ids = [file_id for _, file_id in view.latest]
+    numbered = min(ids, default="").startswith("00000") and all(id[:8].isdigit() for id in ids)
     if numbered or storage.stat(f"{location}/.hoodie/.bucket_index"):
         raise Unsupported("writing to a Hudi table with a bucket index")
 

@@ -82,7 +82,8 @@ def _instant_time(text: str) -> str:
     if re.fullmatch(r"\d{14}|\d{17,20}", text):
         return text
     try:
-        return format_time(datetime.fromisoformat(text))
+        moment = datetime.fromisoformat(text)
     except ValueError:
         message = f"'{text}' is no instant time (yyyyMMddHHmmssSSS), date, or date and time."
         raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message) from None
+    return format_time(moment.astimezone() if moment.tzinfo else moment)

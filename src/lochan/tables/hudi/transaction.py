@@ -71,7 +71,7 @@ class HudiTransaction(Transaction):
             self.overwrite(rows, Condition() if config.operation.endswith("table") else "dynamic")
             return
         batch = self._hold(rows, config.combines)
-        self._lock()
+        self._refresh()
         self._partitions.update(batch.partitions)
         changes = RowChanges()
         if config.operation == "upsert":
@@ -84,11 +84,12 @@ class HudiTransaction(Transaction):
             if not all(reads_only(scope.columns, p, names) for p in scope.predicates):
                 raise Unsupported("overwriting a part of a Hudi partition")
         batch = self._hold(rows, self._keys.write.combines)
-        self._lock()
+        self._refresh()
         self._replace(batch, scope)
 
     def apply(self, changes: RowChanges, read: Condition) -> None:
-        batch = None if changes.inserts is None else self._hold(changes.inserts, self._merges())
+        keyed = bool(self._keys.config.record_key_fields)
+        batch = None if changes.inserts is None else self._hold(changes.inserts, keyed)
         self._read = read
         touched = self._count(changes.touched(2))
         slices = self._reader.view.slices
@@ -100,8 +101,7 @@ class HudiTransaction(Transaction):
             index.check_new(batch, changes.deletes)
         if self._partitions:
             # Row ids belong to the snapshot, so it stays, and must still be good.
-            self._held.enter_context(self._table.storage.lock(self._table.location))
-            self._is_locked = True
+            self._lock()
             self._check_conflicts(self._table.latest())
             self._write("DELETE" if self._kind == "delete" else "UPSERT", changes, batch)
 
@@ -123,19 +123,16 @@ class HudiTransaction(Transaction):
                 self._instant.abort()
 
     def _hold(self, rows: op.Operator, combines: bool) -> Batch:
-        assert self._instant is None, "a transaction makes one write"
+        assert not self._is_locked, "a transaction makes one write"
         return hold_batch(self._engine, self._held, rows, self._keys, combines)
 
-    def _merges(self) -> bool:
-        return bool(self._keys.config.record_key_fields)
-
     def _lock(self) -> None:
-        if not self._is_locked:
-            self._held.enter_context(self._table.storage.lock(self._table.location))
-            self._is_locked = True
-            self._refresh()
+        self._held.enter_context(self._table.storage.lock(self._table.location))
+        self._is_locked = True
 
     def _refresh(self) -> None:
+        """Takes the lock, and goes on from the table as it is then."""
+        self._lock()
         latest = self._table.latest()
         self._check_definition(latest)
         self._reader = latest
@@ -160,7 +157,7 @@ class HudiTransaction(Transaction):
                 view.slices[number].file_id
             )
         name = "INSERT_OVERWRITE_TABLE" if scope == Condition() else "INSERT_OVERWRITE"
-        self._write(name, RowChanges(), batch, replaced)
+        self._write(name if replaced else "INSERT", RowChanges(), batch, replaced)
 
     def _write(
         self,
