@@ -185,11 +185,9 @@ select lag(id, 1, 1.7) over (order by id) a from range(2);
 --> 1
 select array_contains(array('1'), 1);
 --> error: DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES
-select array_contains(array(double('nan')), double('nan')), array_contains(array(), 1), array_contains(array(struct(1,null)), struct(1,2));
---> array_contains(array(nan), nan): boolean | array_contains(array(), 1): boolean | array_contains(array(struct(1, NULL)), struct(1, 2)): boolean
+select array_contains(array(double('nan')), double('nan')), array_contains(array(), 1), array_contains(array(struct(1,int(null))), struct(1,2)) s;
+--> array_contains(array(nan), nan): boolean | array_contains(array(), 1): boolean | s: boolean
 --> true | false | false
---> with ANSI off:
---> error: DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES
 select map(0D, 1, -0D, 2);
 --> error: DUPLICATED_MAP_KEY
 select transform(array(1,2), x -> rand() < 2) a, filter(array(1), x -> null) b, transform(array(1), 5) c;

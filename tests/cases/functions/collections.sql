@@ -126,3 +126,10 @@ select named_struct('x', i, 'y', a), struct(i, 1) from a;
 --> (NULL, [5, 4]) | (NULL, 1)
 select named_struct(i, 1) from a;
 --> error: DATATYPE_MISMATCH.CREATE_NAMED_STRUCT_WITHOUT_FOLDABLE_STRING
+set time zone 'America/Los_Angeles';
+--> key: string | value: string
+--> "spark.sql.session.timeZone" | "America/Los_Angeles"
+select sequence(a, b) d, sequence(a, b, interval 10 hours) h, sequence(b, a, interval -30 hours) r, sequence(a, b + interval 40 days, interval 1 month) m from values (timestamp'2021-11-06 12:00:00', timestamp'2021-11-08 12:00:00'), (timestamp'2021-03-13 12:00:00', timestamp'2021-03-15 12:00:00') t(a, b);
+--> d: array<timestamp> | h: array<timestamp> | r: array<timestamp> | m: array<timestamp>
+--> [2021-03-13T20:00:00Z, 2021-03-14T19:00:00Z, 2021-03-15T19:00:00Z] | [2021-03-13T20:00:00Z, 2021-03-14T06:00:00Z, 2021-03-14T16:00:00Z, 2021-03-15T02:00:00Z, 2021-03-15T12:00:00Z] | [2021-03-15T19:00:00Z, 2021-03-14T13:00:00Z] | [2021-03-13T20:00:00Z, 2021-04-13T19:00:00Z]
+--> [2021-11-06T19:00:00Z, 2021-11-07T20:00:00Z, 2021-11-08T20:00:00Z] | [2021-11-06T19:00:00Z, 2021-11-07T05:00:00Z, 2021-11-07T15:00:00Z, 2021-11-08T01:00:00Z, 2021-11-08T11:00:00Z] | [2021-11-08T20:00:00Z, 2021-11-07T14:00:00Z] | [2021-11-06T19:00:00Z, 2021-12-06T20:00:00Z]

@@ -12,7 +12,6 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.operators.extraction import extract_value
 from lochan.functions.registry import PendingLambda, apply, function, shown
 from lochan.functions.templates import order_key, places, require, strict, unify
-from lochan.plan.build import native
 from lochan.plan.dialect import fail, sql_type
 from lochan.plan.typed import TRUE, Expression, Lambda, literal, new_column, substitute
 
@@ -164,11 +163,24 @@ def _sequence_of_times(call: Invocation, *arguments: Expression) -> Expression:
     reach = call.result(t.LONG, template.format(shortest), start, stop, step)
     offsets = _series(call, step.type, literal(0, t.LONG), reach, step)
     offset = new_column("offset", step.type, nullable=False)
-    each = Lambda(clock, False, (offset,), apply(call.context, "+", start, offset))
+    each = Lambda(clock, False, (offset,), _advance(call, start, offset, step))
     result = t.ArrayType(element, contains_null=False)
     inside = "v BETWEEN least($0, $1) AND greatest($0, $1)"
     within = f"list_filter(list_transform($2, $3), lambda v: {inside})"
-    return call.result(result, f"{within}::{sql_type(result)}", start, stop, offsets, each)
+    template = f"{within}::{sql_type(result)}"
+    nullable = any(argument.nullable for argument in arguments)
+    return call.result(result, template, start, stop, offsets, each, nullable=nullable)
+
+
+def _advance(
+    call: Invocation, start: Expression, offset: Expression, step: Expression
+) -> Expression:
+    """Only a step's whole days follow the calendar, even when its hours add up to days."""
+    if start.type != t.TIMESTAMP or not isinstance(step.type, t.DayTimeIntervalType):
+        return apply(call.context, "+", start, offset)
+    rest = native(t.LONG, f"coalesce($0 // nullif($1, 0), 0) * ($1 % {_DAY})", offset, step)
+    day = apply(call.context, "+", start, native(step.type, "$0 - $1", offset, rest))
+    return native(t.TIMESTAMP, "make_timestamptz(epoch_us($0) + $1)", day, rest)
 
 
 @function("transform")
@@ -199,5 +211,5 @@ def _array_and_lambda(call: Invocation) -> tuple[Expression, Lambda]:
         raise AnalysisError("INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH", message)
     each = given.bind(variables[: given.arity])
     # DuckDB counts from 1.
-    indexes = {p.id: native(t.INT, "($0 - 1)::INTEGER", p) for p in each.parameters[1:]}
+    indexes = {p.id: call.result(t.INT, "($0 - 1)::INTEGER", p) for p in each.parameters[1:]}
     return array, replace(each, body=substitute(each.body, indexes))
