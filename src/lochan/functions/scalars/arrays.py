@@ -12,6 +12,7 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.operators.extraction import extract_value
 from lochan.functions.registry import PendingLambda, apply, function, shown
 from lochan.functions.templates import order_key, places, require, strict, unify
+from lochan.plan.build import native
 from lochan.plan.dialect import fail, sql_type
 from lochan.plan.typed import TRUE, Expression, Lambda, literal, new_column, substitute
 
