@@ -50,6 +50,11 @@ class Target:
         resolved = [(self.path(one.column), resolve(one)) for one in assignments]
         return updated_values(self.table, self.snapshot.data_schema, self.columns, resolved)
 
+    def selects_partitions(self, condition: typed.Expression) -> bool:
+        """Whether each partition passes or fails as a whole."""
+        partition_columns = [self.columns[name] for name in self.snapshot.partition_columns]
+        return pushable(condition, partition_columns) == typed.conjuncts(condition)
+
     def read(self, condition: typed.Expression) -> Condition:
         """What the condition says about the target's own columns."""
         predicates = pushable(condition, self.bound.columns)

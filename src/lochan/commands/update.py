@@ -1,5 +1,7 @@
 """UPDATE and DELETE."""
 
+from contextlib import ExitStack
+
 from lochan.commands.dispatch import Output, runs
 from lochan.commands.target import Target, row_counts
 from lochan.plan import build, typed
@@ -28,17 +30,22 @@ def change_rows(statement: Statement, command: Update | Delete) -> Output:
         target.snapshot.check_assignment(operation, list(values))
 
     found = op.project(op.where(target.scan, condition), [*target.row_id, *values.items()])
-    with (
-        target.snapshot.begin(operation) as transaction,
-        engine.materialize(plan_scans(found)) as rows,
-    ):
-        [(count,)] = engine.rows(op.aggregate(rows, [], [("count", build.count_rows())]))
-        if count == 0:
-            changes = RowChanges()
-        elif values:
-            changes = RowChanges(updates=rows, updated=tuple(values), num_updated=count)
-        else:
-            changes = RowChanges(deletes=rows, num_deleted=count)
-        transaction.apply(changes, target.read(condition))
+    read = target.read(condition)
+    with target.snapshot.begin(operation) as transaction, ExitStack() as held:
+        count = None
+        if not values and target.selects_partitions(condition):
+            count = transaction.drop_partitions(read)
+        if count is None:
+            rows = held.enter_context(engine.materialize(plan_scans(found)))
+            [(count,)] = engine.rows(op.aggregate(rows, [], [("count", build.count_rows())]))
+            transaction.apply(_changes(rows, count, tuple(values)), read)
         transaction.commit()
     return [(count,)]
+
+
+def _changes(rows: op.Operator, count: int, updated: tuple[str, ...]) -> RowChanges:
+    if count == 0:
+        return RowChanges()
+    if updated:
+        return RowChanges(updates=rows, updated=updated, num_updated=count)
+    return RowChanges(deletes=rows, num_deleted=count)

@@ -16,7 +16,7 @@ from lochan.plan import typed
 from lochan.plan.expressions import Expression, Name
 from lochan.plan.operators import Operator, Source
 from lochan.plan.relations import DataSource, Pinned, Relation
-from lochan.planning import formats
+from lochan.planning import formats, table_functions
 from lochan.planning.scans import plan_scans
 from lochan.sql.parser import parse_query
 from lochan.storage.locations import resolve
@@ -58,10 +58,10 @@ class Statement:
             return _current(View(name, temporary.query, inside, temporary.columns), options)
         entry = self.catalog.find(name, self.context.database)
         if entry is None:
-            return NamedSource(name, self.snapshot(self._table_by_path(name, options)))
+            return NamedSource(name, self.source(self._table_by_path(name, options)))
         qualifier = (CATALOG, entry.database, entry.name)
         if entry.kind != "view":
-            return NamedSource(qualifier, self.snapshot(self.table_for(entry, options)))
+            return NamedSource(qualifier, self.source(self.table_for(entry, options)))
         inside = self.inside_view(entry.view_database, entry.view_settings, {})
         columns = tuple(schema_from_json(entry.schema).names)
         return _current(View(qualifier, parse_query(entry.view_text), inside, columns), options)
@@ -84,10 +84,20 @@ class Statement:
             return files.snapshot()
         if len(paths) > 1 or read.schema is not None:
             raise Unsupported(f"reading {format} from several paths, or with a given schema")
-        return self.snapshot(self.table_at(format, paths[0], options))
+        return self.source(self.table_at(format, paths[0], options))
 
     def table_function(self, name: str, arguments: Sequence[typed.Expression]) -> Source | None:
-        return None
+        read = table_functions.as_read(name, arguments, self.context)
+        if read is None:
+            return None
+        table = self.writable(read.name, read.options)
+        if table.format != read.format:
+            message = f"`{name}` needs a {read.format} table, and {quoted(*read.name)} is not one."
+            raise AnalysisError("INVALID_PARAMETER_VALUE", message)
+        return self.source(table)
+
+    def source(self, table: Table) -> Source:
+        return table.changes() or self.snapshot(table)
 
     def snapshot(self, table: Table) -> Snapshot:
         key = (table.format, table.location, table.options)

@@ -7,11 +7,13 @@ from typing import ClassVar, Literal, Self
 
 from msgspec import Struct
 
+from lochan.core.errors import Unsupported
 from lochan.core.settings import NO_OPTIONS, Options
 from lochan.core.types import StructField, StructType
 from lochan.engine.engine import Engine
 from lochan.functions.context import Context
-from lochan.plan.operators import Operator
+from lochan.plan.operators import Operator, Source
+from lochan.plan.table_commands import Alteration
 from lochan.plan.typed import Column, Expression
 from lochan.storage.locations import storage_for
 from lochan.tables.changes import RowChanges
@@ -31,11 +33,13 @@ class Operation(Struct, frozen=True):
     """The statement behind a transaction, for the table's history and its format's defaults.
 
     `save` is a DataFrame writer; the others are SQL's, or `insertInto` and `writeTo`.
-    `parameters` has what Delta's history shows, under Delta's names.
+    `parameters` has what Delta's history shows, under Delta's names. `schema` is the table's data
+    schema after the write, if the write adds or widens fields.
     """
 
     kind: Literal["create", "replace", "insert", "save", "update", "delete", "merge", "truncate"]
     parameters: Mapping[str, str] = {}
+    schema: StructType | None = None
 
 
 class Condition(Struct, frozen=True):
@@ -70,6 +74,13 @@ class Transaction(ABC):
     @abstractmethod
     def apply(self, changes: RowChanges, read: Condition) -> None:
         """`read` bounds the rows that the statement depended on, for finding conflicts."""
+
+    def drop_partitions(self, condition: Condition) -> int | None:
+        """Deletes by a condition on partition columns alone, without reading the rows.
+
+        Gives their number; or None, having done nothing, if the format must see each row.
+        """
+        return None
 
     @abstractmethod
     def _publish(self) -> None:
@@ -124,6 +135,10 @@ class Snapshot(ABC):
     def begin(self, operation: Operation) -> Transaction:
         """Refuses, before anything is written, a table or option that Lochan cannot honour."""
 
+    def alter(self, alterations: Sequence[Alteration], definition: Definition) -> None:
+        """Commits `definition`, which is this snapshot's after the alterations, or refuses them."""
+        raise Unsupported(f"altering a {self.table.format} table")
+
     def check_assignment(self, operation: Operation, columns: Sequence[str]) -> None:  # noqa: B027
         """Raises if the format forbids the operation to change these columns."""
 
@@ -156,6 +171,10 @@ class Table(ABC):
     @abstractmethod
     def snapshot(self) -> Snapshot:
         """The newest, or the one that the options ask for. Raises if there is no table."""
+
+    def changes(self) -> Source | None:
+        """The change feed or incremental read that the options ask for, if they do."""
+        return None
 
     @abstractmethod
     def create(self, definition: Definition, operation: Operation) -> Transaction:
