@@ -1,9 +1,10 @@
 """GROUP BY and HAVING."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lochan.analysis.bound import Bound
-from lochan.analysis.checks import as_condition, contains, require_plain
+from lochan.analysis.checks import GroupingCall, as_condition, require_plain
 from lochan.analysis.expressions import expand, operand
 from lochan.analysis.grouping import Grouping
 from lochan.analysis.naming import Item
@@ -22,14 +23,17 @@ def aggregate(
     node: rel.Aggregate, resolver: Resolver, having: ex.Expression | None = None
 ) -> Bound:
     source = resolver.relation(node.child)
-    selected = SelectList(resolver).resolve(node.expressions, source)
+    selected = SelectList(resolver).resolve(
+        node.expressions, source, node.grouping_sets is not None
+    )
     grouping = Grouping(source, _keys(node, source, selected), node.grouping_sets)
+    entries = [replace(entry) for entry in selected.entries]  # HAVING reads them as they were
+    rewrite_entries(entries, grouping)
     condition = None if having is None else _having(having, grouping, selected)
-    rewrite_entries(selected.entries, grouping)
     plan: op.Operator = grouping.operator()
     if condition is not None:
         plan = op.where(plan, condition)
-    plan, columns = compute(plan, selected.entries)
+    plan, columns = compute(plan, entries)
     return Bound(plan, columns, source.qualifiers, grouping=grouping)
 
 
@@ -59,7 +63,7 @@ def _keys(node: rel.Aggregate, source: Bound, selected: SelectList) -> list[type
         found = selected.aliased(attribute.parts[0]) if len(attribute.parts) == 1 else []
         return Item(_as_key(found[0]), found[0].item.text) if found else None
 
-    scope = scope_of(selected.resolver, source, then=[alias])
+    scope = scope_of(selected.resolver, source, then=[alias], loose=node.grouping_sets is not None)
     entries = selected.entries
     if len(node.keys) == 1 and is_all(node.keys[0], scope):
         return _all_keys(entries)
@@ -104,7 +108,7 @@ def _all_keys(entries: Sequence[Selected]) -> list[typed.Expression]:
 
 
 def _having(condition: ex.Expression, grouping: Grouping, selected: SelectList) -> typed.Expression:
-    """A name is a grouping column first, then an alias; inside an aggregate, a column first."""
+    """Names mean the source's columns if that makes sense, and otherwise the select list's."""
     resolver, source = selected.resolver, grouping.source
     column = columns_of(source, resolver)
 
@@ -130,8 +134,13 @@ def _having(condition: ex.Expression, grouping: Grouping, selected: SelectList) 
             return None
         return descend(Item(definition(found[0]), name.__str__), fields, resolver)
 
-    inside = Scope(resolver, source, (column, output))
-    value = operand(condition, Scope(resolver, source, (key, output, column), aggregated=inside))
-    if contains(value.expression, typed.WindowCall):
-        require_plain(value.expression, "HAVING", allowed=(typed.AggregateCall,))
-    return as_condition(grouping.rewrite(value.expression), "HAVING")
+    def resolved(scope: Scope) -> typed.Expression:
+        value = operand(condition, scope).expression
+        require_plain(value, "HAVING", allowed=(typed.AggregateCall, GroupingCall))
+        return as_condition(grouping.rewrite_above(value), "HAVING")
+
+    inside = Scope(resolver, source, (column, output), grouping=grouping, loose=grouping.has_sets)
+    try:
+        return resolved(inside)
+    except AnalysisError:
+        return resolved(replace(inside, lookups=(key, output, column), aggregated=inside))

@@ -12,6 +12,7 @@ from lochan.plan.typed import Column
 if TYPE_CHECKING:
     from lochan.analysis.grouping import Grouping
 
+FILE_METADATA = "_metadata"
 Index = dict[str, tuple[Column, ...]]
 
 
@@ -23,7 +24,7 @@ class Bound:
     columns: tuple[Column, ...]
     qualifiers: Mapping[int, Name] = field(default_factory=dict)
     hidden: tuple[Column, ...] = ()  # `*` leaves these out
-    join_keys: frozenset[int] = frozenset()  # hidden by USING: only a qualified name finds them
+    qualified_only: frozenset[int] = frozenset()  # of the hidden ones, such as the keys of USING
     # What a projection read, where a filter or sort finds the columns that it left out.
     below: "Bound | None" = None
     grouping: "Grouping | None" = None  # set if the projection is an aggregate's select list
@@ -46,8 +47,15 @@ class Bound:
 
     def qualified(self, qualifier: Name) -> "Bound":
         """Under an alias, which hides all that is below it but a table's own hidden columns."""
-        hidden = self.hidden if isinstance(self.plan, op.Scan) else ()
-        return bind(self.plan, qualifier, self.columns, hidden)
+        if isinstance(self.plan, op.Scan):
+            return bind(self.plan, qualifier, self.columns, self.hidden)
+        return self.enclosed(qualifier)
+
+    def enclosed(self, qualifier: Name) -> "Bound":
+        """No name reaches a hidden column any more, but `input_file_name()` still needs its own."""
+        files = tuple(column for column in self.hidden if column.name == FILE_METADATA)
+        named = bind(self.plan, qualifier, self.columns)
+        return replace(named, hidden=files, qualified_only=frozenset(c.id for c in files))
 
     def visible(self) -> op.Operator:
         """A plan whose output is exactly `columns`."""
@@ -82,12 +90,13 @@ def side_by_side(inputs: Sequence[Bound]) -> Bound:
         sum((one.columns for one in inputs), ()),
         qualifiers,
         sum((one.hidden for one in inputs), ()),
-        frozenset().union(*(one.join_keys for one in inputs)),
+        frozenset().union(*(one.qualified_only for one in inputs)),
     )
 
 
 def index_of(columns: Iterable[Column]) -> Index:
-    index: Index = {}
+    index: FILE_METADATA = "_metadata"
+Index = {}
     for column in columns:
         key = column.name.lower()
         index[key] = (*index.get(key, ()), column)

@@ -6,18 +6,20 @@ from dataclasses import replace as changed
 from msgspec.structs import replace
 
 from lochan.analysis import expressions
+from lochan.analysis.bound import FILE_METADATA
 from lochan.analysis.checks import GroupingCall, as_condition, require_plain
 from lochan.analysis.naming import Item, listed, order_text
 from lochan.analysis.padding import pad_chars
 from lochan.analysis.routines import unknown_function
 from lochan.analysis.scopes import Scope
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, quoted, suggestion
+from lochan.core.errors import AnalysisError, Unsupported, quoted, suggestion
 from lochan.functions import registry
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import Function, PendingLambda
 from lochan.plan import build, typed
 from lochan.plan import expressions as ex
+from lochan.plan import operators as op
 
 Leaf = Callable[[typed.AggregateCall], typed.Expression]
 
@@ -47,17 +49,46 @@ def resolve_call(call: ex.FunctionCall, scope: Scope, over: Leaf | None = None) 
     only = None if call.filter is None else expressions.operand(call.filter, scope)
     value = _finish_aggregate(value, call, [*items, *(item for item, _ in ordered)], only, over)
 
+    if over is None and (outer := scope.resolver.outer):
+        value = _lift_to_outer(value, outer)
+
     def text() -> str:
         texts = [item.text() for item in items]
         if call.distinct and texts:
             texts[0] = f"DISTINCT {texts[0]}"
-        shown = entry.display(call.name, texts)
-        if keys and call.name != "mode":
-            order = (order_text(item, key) for (item, _), key in zip(ordered, keys, strict=True))
+        name = call.name
+        if call.ignore_nulls and name in ("first_value", "last_value"):
+            name = name.removesuffix("_value")
+        shown = entry.display(name, texts)
+        if call.ignore_nulls and name == "nth_value":
+            shown += " ignore nulls"
+        if keys:
+            order = (_order_text(name, item, k) for (item, _), k in zip(ordered, keys, strict=True))
             shown += f" WITHIN GROUP (ORDER BY {', '.join(order)})"
         return shown if only is None else f"{shown} FILTER (WHERE {only.text()})"
 
     return Item(value, text)
+
+
+def _order_text(function: str, item: Item, key: typed.SortKey) -> str:
+    if function in ("listagg", "string_agg"):
+        return order_text(item, key)
+    # Spark shows the order of `mode` the other way round.
+    return item.text() + (" DESC" if key.ascending == (function == "mode") else "")
+
+
+def _lift_to_outer(value: typed.Expression, outer: Scope) -> typed.Expression:
+    """An aggregate of nothing but the enclosing query's columns is one of that query."""
+    read = typed.column_ids(value)
+    correlated = set[int]().union(*(typed.column_ids(item.expression) for item in outer.correlated))
+    if not read or not read <= correlated:
+        return value
+    if outer.grouping is None:
+        raise AnalysisError(
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
+            "A subquery can aggregate the enclosing query's columns only in that query's HAVING.",
+        )
+    return outer.grouping.rewrite(value)
 
 
 def with_filter(leaf: typed.AggregateCall, condition: typed.Expression) -> typed.AggregateCall:
@@ -118,15 +149,18 @@ def _arguments(call: ex.FunctionCall, entry: Function, scope: Scope) -> list[Ite
     arguments = call.arguments
     if call.name == "count" and len(arguments) == 1 and not call.distinct:
         star = arguments[0]
-        if isinstance(star, ex.Star) and not star.target:
-            arguments = (ex.Literal(1, t.INT),)
+        if isinstance(star, ex.Star):
+            if star.target and not scope.find(ex.Attribute(star.target)):
+                message = f"count({quoted(*star.target)}.*) is not allowed: use count(*)."
+                raise AnalysisError("_LEGACY_ERROR_TEMP_1021", message)
+            arguments = arguments if star.target else (ex.Literal(1, t.INT),)
     if any(isinstance(argument, ex.NamedArgument) for argument in arguments):
         arguments = _in_order(arguments, entry)
     items = []
     for argument in arguments:
         if isinstance(argument, ex.Lambda):
             items.append(_lambda(argument, scope))
-        elif isinstance(argument, ex.Star | ex.RegexColumns):
+        elif isinstance(argument, ex.Star | ex.RegexColumns) and call.name.isidentifier():
             items += expressions.expand(argument, scope)
         else:
             items.append(expressions.operand(argument, scope))
@@ -223,15 +257,29 @@ def _grouping(call: ex.FunctionCall, scope: Scope) -> Item:
 
 def _input_file_name(call: ex.FunctionCall, scope: Scope) -> Item:
     context = scope.resolver.context
-    files = [column for column in scope.input.hidden if column.name == "_metadata"]
+    files = [column for column in scope.input.hidden if column.name == FILE_METADATA]
     if len(files) > 1:
         message = "input_file_name() cannot tell which of several sources is meant."
         raise AnalysisError("MULTI_SOURCES_UNSUPPORTED_FOR_EXPRESSION", message)
+    if not files and _reads_files(scope.input.plan):
+        advice = "Select it where the files are read."
+        raise Unsupported("input_file_name() this far from its table", advice)
     value: typed.Expression = typed.literal("", t.STRING)
     if files:
         path = ex.ExtractValue(ex.Resolved(files[0]), ex.Literal("file_path", t.STRING))
         value = registry.apply(context, "coalesce", expressions.plain(path, scope, "a path"), value)
     return Item(value, lambda: "input_file_name()")
+
+
+def _reads_files(plan: op.Operator) -> bool:
+    """Whether Spark could still know a row's file: after an aggregate it gives no name."""
+    if isinstance(plan, op.Join):
+        return _reads_files(plan.left) or _reads_files(plan.right)
+    if isinstance(plan, op.SetOperation):
+        return any(map(_reads_files, plan.inputs))
+    if isinstance(plan, op.Project | op.Filter | op.Limit | op.Unnest | op.With):
+        return _reads_files(plan.child)
+    return isinstance(plan, op.Scan | op.Stored)
 
 
 _SPECIAL = {

@@ -64,7 +64,12 @@ def as_condition(expression: typed.Expression, place: str) -> typed.Expression:
         error_class = _BOOLEAN_ERRORS.get(place, "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN")
         message = f"The expression in {place} must be a BOOLEAN, and is {expression.type.sql}."
         raise AnalysisError(error_class, message)
-    return expression
+    # NULL is as good as false here, and DuckDB makes a semi join only of a bare IN.
+    parts = typed.conjuncts(expression)
+    bare = [
+        p.arguments[0] if isinstance(p, typed.Call) and p.name == "istrue" else p for p in parts
+    ]
+    return expression if bare == parts else build.all_of(bare)
 
 
 def grouping_without_sets() -> AnalysisError:

@@ -118,4 +118,4 @@ def _projected(
 ) -> Bound:
     hidden = carried_columns(source)
     plan = op.Project(columns + hidden, source.plan, values + hidden)
-    return Bound(plan, columns, source.qualifiers, hidden, source.join_keys, below=source)
+    return Bound(plan, columns, source.qualifiers, hidden, source.qualified_only, below=source)

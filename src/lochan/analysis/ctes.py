@@ -51,16 +51,12 @@ def _recursive(definition: rel.SubqueryAlias, resolver: Resolver) -> op.Operator
     table = CommonTable(f"cte{typed.new_id()}", (*columns, level), has_level=True)
     tables = {**resolver.common_tables, resolver.fold(definition.name): table}
     step = replace(resolver, common_tables=tables).relation(union.right)
-    references = resolver.statement.references[table.stored_name]
-    if not references:
+    if not resolver.statement.references[table.stored_name]:
         return None
     name = quoted(definition.name)
     if not union.all:
         message = f"The recursive {name} needs UNION ALL."
         raise AnalysisError("UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE", message)
-    if references > 1:
-        message = f"The recursive {name} can read itself only once."
-        raise AnalysisError("INVALID_RECURSIVE_REFERENCE.NUMBER", message)
     types = [column.type for column in columns]
     wider = common_types(columns, step.columns, "union", resolver)
     if list(map(t.as_nullable, wider)) != types:

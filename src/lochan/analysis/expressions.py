@@ -33,6 +33,11 @@ def resolve(expression: ex.Expression, scope: Scope) -> Item:
             return _attribute(expression, scope)
         case ex.Literal():
             return _literal(typed.literal(expression.value, expression.type), context)
+        case ex.FunctionCall("not", (ex.InSubquery() as subquery,)):
+            return subqueries.resolve_subquery(subquery, scope, negated=True)
+        case ex.FunctionCall("not"):
+            item = calls.resolve_call(expression, scope)
+            return replace(item, expression=subqueries.under_not(item.expression))
         case ex.FunctionCall():
             return calls.resolve_call(expression, scope)
         case ex.Alias():
@@ -76,6 +81,8 @@ def operand(expression: ex.Expression, scope: Scope) -> Item:
     if isinstance(item.expression, Generator):
         message = f"The generator {item.text()} cannot be nested in an expression."
         raise AnalysisError("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", message)
+    if scope.loose and isinstance(item.expression, typed.Column | typed.Call):
+        return replace(item, expression=replace(item.expression, nullable=True))
     return item
 
 
@@ -139,7 +146,8 @@ def _attribute(attribute: ex.Attribute, scope: Scope) -> Item:
         )
         raise AnalysisError("CANNOT_RESOLVE_DATAFRAME_COLUMN", message)
     if function := _BARE_FUNCTIONS.get(".".join(attribute.parts).lower()):
-        return resolve(ex.FunctionCall(function), scope)
+        item = resolve(ex.FunctionCall(function), scope)
+        return replace(item, name=attribute.parts[0]) if function == "grouping_id" else item
     raise unresolved(attribute.parts, scope.input)
 
 
@@ -159,7 +167,10 @@ def _cast(node: ex.Cast, scope: Scope) -> Item:
     data_type = t.without_char_types(node.type)
     value = cast(child.expression, data_type, scope.resolver.context, node.is_try)
     keyword = "TRY_CAST" if node.is_try else "CAST"
-    name = child.name if isinstance(node.child, ex.Attribute | ex.Alias) else None
+    is_column = isinstance(node.child, ex.Attribute) and child.text() == child.name
+    name = child.name if is_column or child.aliases else None
+    if isinstance(data_type, t.ArrayType | t.MapType | t.StructType):
+        return Item(value, child.text, name)
     return Item(value, lambda: f"{keyword}({child.text()} AS {data_type.sql})", name)
 
 

@@ -49,22 +49,26 @@ class Grouping:
         return op.Aggregate(output, self.source.plan, keys, aggregates, self._sets)
 
     def is_key(self, expression: typed.Expression) -> bool:
-        return expression in self._keys
+        return self._key(expression) is not None
+
+    @property
+    def has_sets(self) -> bool:
+        return self._sets is not None
 
     def rewrite(self, expression: typed.Expression) -> typed.Expression:
         """An expression over the source's rows, as one over the operator's output."""
-        if self._sets is not None and expression in self._keys:
+        if self.has_sets and expression in self._keys:
             return self._keys[expression]  # even a constant is NULL in the sets that lack it
-        rewritten = typed.transform(expression, self._rule)
-        if self._sets is not None and isinstance(rewritten, typed.Call) and not rewritten.nullable:
-            return self._with_nullability(rewritten)
-        return rewritten
+        return typed.transform(expression, self._rule)
 
-    def _with_nullability(self, call: typed.Call) -> typed.Call:
-        """Its type was worked out before the grouping sets made the keys nullable."""
-        keys = {column.id for column in self._keys.values()}
-        never_null = call.name in ("isnull", "isnotnull", "<=>", "coalesce", "named_struct")
-        return replace(call, nullable=not never_null and bool(keys & typed.column_ids(call)))
+    def rewrite_above(self, expression: typed.Expression) -> typed.Expression:
+        """For HAVING and ORDER BY, to which an ungrouped column is not there at all."""
+        try:
+            return self.rewrite(expression)
+        except AnalysisError as error:
+            if error.error_class not in ("MISSING_AGGREGATION", "MISSING_GROUP_BY"):
+                raise
+            raise AnalysisError("UNRESOLVED_COLUMN.WITH_SUGGESTION", error.message) from None
 
     def _rule(self, node: typed.Expression) -> typed.Expression | None:
         if isinstance(node, typed.Literal):
@@ -139,4 +143,4 @@ def _canonical(node: typed.Expression, depth: int = 0) -> typed.Expression:
     children = [_canonical(child, depth) for child in node.children]
     if isinstance(node, typed.Call) and node.name in _COMMUTATIVE:
         children.sort(key=hash)
-    return node.with_children(tuple(children))
+    return replace(node.with_children(tuple(children)), nullable=True)

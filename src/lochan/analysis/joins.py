@@ -51,7 +51,7 @@ def join(node: rel.Join, resolver: Resolver) -> Bound:
         tuple([_as_joined(column, joined) for column in both.columns]),
         both.qualifiers,
         tuple([joined[column.id] for column in both.hidden]),
-        both.join_keys,
+        both.qualified_only,
     )
     return _merge_keys(result, pairs, node.kind, resolver) if pairs else result
 
@@ -98,15 +98,18 @@ def _merge_keys(both: Bound, pairs: Sequence[Pair], kind: op.JoinKind, resolver:
         (*keys, *(column for column in both.columns if column.id not in used)),
         both.qualifiers,
         (*hidden.values(), *both.hidden),
-        both.join_keys.union(hidden),
+        both.qualified_only.union(hidden),
     )
 
 
 def _lateral_generator(node: rel.Join, left: Bound, resolver: Resolver) -> Bound | None:
-    """`t, LATERAL explode(t.a)` is a LATERAL VIEW, which needs no join."""
+    """`t, LATERAL explode(t.a)` is a LATERAL VIEW, which needs no join.
+
+    Spark treats a LEFT JOIN with no condition so too, and drops the rows with no elements.
+    """
     alias = node.right if isinstance(node.right, rel.SubqueryAlias) else None
     right = alias.child if alias else node.right
-    plain = node.kind in ("inner", "cross") and node.condition is None and not node.using
+    plain = node.kind in ("inner", "cross", "left") and node.condition is None and not node.using
     if not (plain and not node.natural and isinstance(right, rel.TableFunction)):
         return None
     entry = registry.lookup(right.name)

@@ -49,7 +49,7 @@ def literal_text(literal: typed.Literal, context: Context) -> str:
     if value is None:
         return "NULL"
     match literal.type:
-        case t.StringType() | t.IntegralType():
+        case t.StringType() | t.IntegralType() | t.DecimalType():
             return str(value)
         case t.BooleanType():
             return str(value).lower()

@@ -8,7 +8,7 @@ from lochan.core import types as t
 from lochan.functions.context import Context
 from lochan.plan import typed
 
-_COMPARISONS = {"=", "==", "<=>", "<", "<=", ">", ">=", "!=", "in", "between"}
+_COMPARISONS = {"=", "==", "<=>", "<", "<=", ">", ">=", "!=", "in"}
 
 
 def pad_chars(name: str, items: Sequence[Item], context: Context) -> tuple[typed.Expression, ...]:

@@ -156,7 +156,7 @@ def unpivot(node: rel.Unpivot, resolver: Resolver) -> Bound:
 
 
 def _unpivoted(node: rel.Unpivot, scope: Scope) -> tuple[list[Item], list[list[Item]], list[str]]:
-    """The columns that stay, the groups of columns that each become a row, and those rows' names."""
+    """The columns that stay, the groups of columns that each become a row, and their names."""
     ids = None if node.ids is None else expand_all(node.ids, scope)
     if node.values is None:
         groups = [[item] for item in _rest(ids or [], scope.input)]

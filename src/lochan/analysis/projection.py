@@ -45,13 +45,19 @@ class SelectList:
     _level: int = 0
 
     def add(self, item: Item) -> None:
-        entry = Selected(item, item.column(), item.expression, self._level)
+        value, column = item.expression, item.column()
+        if isinstance(value, Generator) and len(value.fields) == 1:
+            only = value.fields[0]
+            column = replace(column, type=only.type, nullable=only.nullable or value.outer)
+        entry = Selected(item, column, value, self._level)
         self.entries.append(entry)
-        if item.aliases and not isinstance(item.expression, Generator):
+        if len(item.aliases) == 1:
             self._aliases.setdefault(self.resolver.fold(item.label), []).append(entry)
 
-    def resolve(self, expressions: Iterable[ex.Expression], source: Bound) -> "SelectList":
-        scope = scope_of(self.resolver, source, then=[self._lateral])
+    def resolve(
+        self, expressions: Iterable[ex.Expression], source: Bound, loose: bool = False
+    ) -> "SelectList":
+        scope = scope_of(self.resolver, source, then=[self._lateral], loose=loose)
         for expression in expressions:
             self._level = 0
             for item in expand(expression, scope):
@@ -107,7 +113,10 @@ def compute(
             raise AnalysisError("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GENERATOR", message)
         plan, (array,) = compute_windows(plan, [entry.value.array])
         plan, generated = generate(plan, replace(entry.value, array=array), entry.item.aliases)
-        flat += [Selected(entry.item, column, column) for column in generated]
+        if len(entry.item.aliases) == 1:  # later entries may read it
+            flat.append(Selected(entry.item, entry.column, generated[0]))
+        else:
+            flat += [Selected(entry.item, column, column) for column in generated]
 
     levels: dict[int, list[Selected]] = {}
     for entry in flat:
@@ -139,12 +148,25 @@ def select(source: Bound, entries: Sequence[Selected]) -> Bound:
         chosen = {entry.column.id for entry in entries}
         hidden = tuple(column for column in hidden if column.id not in chosen)
     plan, columns = compute(source.plan, entries, hidden)
-    return Bound(plan, columns, source.qualifiers, hidden, source.join_keys, below=source)
+    return Bound(plan, columns, source.qualifiers, hidden, source.qualified_only, below=source)
 
 
 def project(node: rel.Project, resolver: Resolver) -> Bound:
     source = resolver.relation(node.child)
-    return select(source, SelectList(resolver).resolve(node.expressions, source).entries)
+    expressions = node.expressions
+    if isinstance(node.child, rel.DataFrame):
+        expressions = tuple(map(_keeping_name, expressions))
+    return select(source, SelectList(resolver).resolve(expressions, source).entries)
+
+
+def _keeping_name(expression: ex.Expression) -> ex.Expression:
+    """In a DataFrame a column keeps its name through any number of casts; in SQL, through one."""
+    match expression:
+        case ex.Cast(ex.Cast() as inner):
+            match _keeping_name(inner):
+                case ex.Cast(ex.Attribute((name,))) | ex.Alias(_, (name,)):
+                    return ex.Alias(expression, (name,))
+    return expression
 
 
 def carried_columns(source: Bound) -> tuple[typed.Column, ...]:

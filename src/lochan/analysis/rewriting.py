@@ -1,9 +1,10 @@
-"""Rewrites that reach into the plans of subqueries."""
+"""Rewrites of typed plans that several parts of analysis share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from lochan.core.types import LONG
 from lochan.plan import operators as op
 from lochan.plan import typed
 
@@ -32,3 +33,34 @@ def transform_plan(plan: op.Operator, rule: Rule) -> op.Operator:
         return map_subqueries(typed.transform(expression, rule), on_plan)
 
     return on_plan(plan)
+
+
+def numbered(plan: op.Operator) -> op.Window:
+    """With a last column that counts the rows in the order in which they come."""
+    number = typed.WindowCall(LONG, False, typed.AggregateCall(LONG, False, "row_number"))
+    return op.Window((*plan.output, typed.new_column("place", LONG, False)), plan, (number,))
+
+
+def widen(
+    plan: op.Operator, columns: Sequence[typed.Column], aggregate: op.Aggregate | None = None
+) -> op.Operator:
+    """Passes columns up from further down. `aggregate` takes the place of the first one there."""
+    if not columns:
+        return plan
+    present = {column.id for column in plan.output}
+    lacking = tuple(column for column in columns if column.id not in present)
+    if not lacking:
+        return plan
+    if isinstance(plan, op.Aggregate):
+        assert aggregate is not None
+        return aggregate
+    assert isinstance(
+        plan,
+        op.Project | op.Filter | op.Sort | op.Limit | op.Distinct | op.Window | op.Unnest | op.With,
+    )
+    child = widen(plan.child, lacking, aggregate)
+    if isinstance(plan, op.Distinct) and plan.keys is None:
+        return op.Distinct(child.output, child, plan.output)
+    if isinstance(plan, op.Project):
+        return op.Project(plan.output + lacking, child, plan.expressions + lacking)
+    return replace(plan, output=child.output + plan.output[len(plan.child.output) :], child=child)

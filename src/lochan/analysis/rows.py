@@ -17,6 +17,7 @@ from lochan.analysis.expressions import constant, expand_all, resolve
 from lochan.analysis.grouping import Grouping
 from lochan.analysis.naming import Item
 from lochan.analysis.resolver import Resolver
+from lochan.analysis.rewriting import widen
 from lochan.analysis.scopes import Scope, columns_of, scope_of
 from lochan.analysis.windows import compute_windows
 from lochan.core import types as t
@@ -30,16 +31,26 @@ from lochan.plan import typed
 class Reach:
     """Lets a filter or sort read columns that projections below it left out, and aggregates."""
 
-    def __init__(self, source: Bound, resolver: Resolver) -> None:
-        self._source, self._resolver = source, resolver
+    def __init__(self, source: Bound, resolver: Resolver, sorting: bool = False) -> None:
+        self._source, self._resolver, self._sorting = source, resolver, sorting
         self._missing: dict[int, typed.Column] = {}
         self._grouping: Grouping | None = source.grouping
-        scope = scope_of(resolver, source, then=[self._below])
-        if source.grouping:
-            scope = changed(
-                scope, aggregated=scope_of(resolver, source.grouping.source, then=scope.lookups)
-            )
-        self.scope: Scope = scope
+        self._output = columns_of(source, resolver)
+        self.scope = Scope(resolver, source, (self._selected, self._below))
+        if grouping := source.grouping:
+            loose = grouping.has_sets
+            inside = scope_of(resolver, grouping.source, then=self.scope.lookups, loose=loose)
+            self.scope = changed(self.scope, aggregated=inside, grouping=grouping, loose=loose)
+
+    def _selected(self, attribute: ex.Attribute) -> Item | None:
+        try:
+            return self._output(attribute)
+        except AnalysisError as error:
+            # `SELECT a, b AS a FROM t ORDER BY a` sorts by the table's column.
+            retry = self._sorting and error.error_class == "AMBIGUOUS_REFERENCE"
+            if retry and (item := self._below(attribute)):
+                return item
+            raise
 
     def _below(self, attribute: ex.Attribute) -> Item | None:
         bound = self._source
@@ -62,38 +73,10 @@ class Reach:
         """A plan that has all that `values` read, and the values over it."""
         aggregate = None
         if self._grouping:
-            try:
-                values = [self._grouping.rewrite(value) for value in values]
-            except AnalysisError as error:
-                if error.error_class not in ("MISSING_AGGREGATION", "MISSING_GROUP_BY"):
-                    raise
-                raise AnalysisError("UNRESOLVED_COLUMN.WITH_SUGGESTION", error.message) from None
+            values = [self._grouping.rewrite_above(value) for value in values]
             aggregate = self._grouping.operator()
             self._missing |= {column.id: column for column in aggregate.output}
         return widen(self._source.plan, list(self._missing.values()), aggregate), values
-
-
-def widen(
-    plan: op.Operator, columns: Sequence[typed.Column], aggregate: op.Aggregate | None = None
-) -> op.Operator:
-    """Passes columns up from further down. `aggregate` takes the place of the first one there."""
-    if not columns:
-        return plan
-    present = {column.id for column in plan.output}
-    lacking = tuple(column for column in columns if column.id not in present)
-    if not lacking:
-        return plan
-    if isinstance(plan, op.Aggregate):
-        assert aggregate is not None
-        return aggregate
-    assert isinstance(
-        plan,
-        op.Project | op.Filter | op.Sort | op.Limit | op.Distinct | op.Window | op.Unnest | op.With,
-    )
-    child = widen(plan.child, lacking, aggregate)
-    if isinstance(plan, op.Project):
-        return op.Project(plan.output + lacking, child, plan.expressions + lacking)
-    return replace(plan, output=child.output + plan.output[len(plan.child.output) :], child=child)
 
 
 def filter_rows(node: rel.Filter, resolver: Resolver) -> Bound:
@@ -106,7 +89,7 @@ def filter_rows(node: rel.Filter, resolver: Resolver) -> Bound:
 def sort(node: rel.Sort, resolver: Resolver) -> Bound:
     """SORT BY sorts everything too, as Spark does when there is one partition."""
     source = resolver.relation(node.child)
-    reach = Reach(source, resolver)
+    reach = Reach(source, resolver, sorting=True)
     order = node.order
     if len(order) == 1 and is_all(order[0].child, scope_of(resolver, source)):
         order = tuple(replace(order[0], child=ex.Resolved(column)) for column in source.columns)
@@ -158,7 +141,9 @@ def distinct(node: rel.Distinct, resolver: Resolver) -> Bound:
     if node.columns is None:
         require_comparable_rows(source.columns)
         plan = op.Distinct(source.columns, source.visible())
-        return Bound(plan, source.columns, source.qualifiers)
+        # After a DataFrame's `distinct`, unlike SQL's, a filter still finds the columns below.
+        below = source.below if isinstance(node.child, rel.DataFrame) else None
+        return Bound(plan, source.columns, source.qualifiers, below=below)
     keys = []
     for name in node.columns:
         if not (found := resolver.named(source, name)):

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from lochan.analysis.bound import Bound
 from lochan.analysis.resolver import Resolver
+from lochan.analysis.rewriting import numbered
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported
 from lochan.plan import build, typed
@@ -28,7 +29,7 @@ def sample(node: rel.Sample, resolver: Resolver) -> Bound:
         lower, upper = (typed.literal(float(end), t.DOUBLE) for end in (node.lower, node.upper))
         inside = build.compare(">=", draw, lower), build.compare("<", draw, upper)
         plan = op.where(plan, build.all_of(inside))
-    return Bound(plan, source.columns, source.qualifiers, source.hidden, source.join_keys)
+    return Bound(plan, source.columns, source.qualifiers, source.hidden, source.qualified_only)
 
 
 def _with_draw(plan: op.Operator, seed: int | None) -> op.Operator:
@@ -37,12 +38,10 @@ def _with_draw(plan: op.Operator, seed: int | None) -> op.Operator:
     if seed is None:
         draw = typed.Call(t.DOUBLE, False, "rand", "random()", deterministic=False)
         return op.project(plan, [*plan.output, ("draw", draw)])
-    place = typed.new_column("place", t.LONG, False)
-    numbering = typed.WindowCall(t.LONG, False, typed.AggregateCall(t.LONG, False, "row_number"))
-    numbered = op.Window((*plan.output, place), plan, (numbering,))
+    rows = numbered(plan)
     template = f"(hash(xor(hash($0), hash($1))) >> 11) / {2**53}"
-    draw = build.native(t.DOUBLE, template, place, typed.literal(seed, t.LONG))
-    return op.project(numbered, [*plan.output, ("draw", draw)])
+    draw = build.native(t.DOUBLE, template, rows.output[-1], typed.literal(seed, t.LONG))
+    return op.project(rows, [*plan.output, ("draw", draw)])
 
 
 def _repeated(plan: op.Operator, draw: typed.Column, mean: float) -> op.Operator:

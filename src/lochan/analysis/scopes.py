@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,6 +14,9 @@ from lochan.core.errors import AnalysisError, quoted
 from lochan.functions.operators.extraction import extract_value
 from lochan.plan import expressions as ex
 from lochan.plan import typed
+
+if TYPE_CHECKING:
+    from lochan.analysis.grouping import Grouping
 
 Lookup = Callable[[ex.Attribute], Item | None]
 
@@ -26,6 +30,8 @@ class Scope:
     lookups: tuple[Lookup, ...]
     variables: Mapping[str, typed.Column] = field(default_factory=dict)
     aggregated: "Scope | None" = None  # for an aggregate's arguments, if they see other names
+    grouping: "Grouping | None" = None  # takes a subquery's aggregates over this query's columns
+    loose: bool = False  # under grouping sets, where any part of an expression may be a NULL key
     correlated: list[Item] = field(default_factory=list)  # what subqueries have found here
 
     def find(self, attribute: ex.Attribute) -> Item | None:
@@ -45,9 +51,11 @@ class Scope:
         return None
 
 
-def scope_of(resolver: Resolver, *inputs: Bound, then: Sequence[Lookup] = ()) -> Scope:
+def scope_of(
+    resolver: Resolver, *inputs: Bound, then: Sequence[Lookup] = (), loose: bool = False
+) -> Scope:
     merged = side_by_side(inputs)
-    return Scope(resolver, merged, (columns_of(merged, resolver, inputs), *then))
+    return Scope(resolver, merged, (columns_of(merged, resolver, inputs), *then), loose=loose)
 
 
 def columns_of(bound: Bound, resolver: Resolver, sides: Sequence[Bound] = ()) -> Lookup:
@@ -116,7 +124,7 @@ def _match(bound: Bound, parts: ex.Name, resolver: Resolver) -> tuple[typed.Colu
             if hidden:
                 found = [c for c in bound.hidden if fold(c.name) == fold(name)]
                 if not position:
-                    found = [c for c in found if c.id not in bound.join_keys]
+                    found = [c for c in found if c.id not in bound.qualified_only]
             else:
                 found = resolver.named(bound, name)
             if position:

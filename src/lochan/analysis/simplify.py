@@ -1,10 +1,11 @@
 """Makes an analysed plan small and shallow: inlines CTEs and merges chains of projections."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from lochan.analysis.resolver import Statement
-from lochan.analysis.rewriting import map_subqueries
+from lochan.analysis.rewriting import map_subqueries, numbered
 from lochan.plan import operators as op
 from lochan.plan import typed
 
@@ -12,6 +13,12 @@ from lochan.plan import typed
 _LARGEST_COPIED = 60
 # An expression of more nodes stays a column of its own, which bounds how deep they nest.
 _LARGEST_INLINED = 64
+# Each projection names every column again, so past this many a small expression is repeated
+# instead. DuckDB finds most such repeats, and computes them once.
+_MOST_LAYERS = 16
+_LARGEST_REPEATED = 32
+
+Part = TypeVar("Part")
 
 
 class Simplifier:
@@ -35,7 +42,12 @@ class Simplifier:
         if chain:
             chain[-1] = op.Project(chain[-1].output, self.plan(plan), chain[-1].expressions)
             return _merge(chain)
-        return op.map_parts(plan, self.plan, self.expression)
+        plan = op.map_parts(plan, self.plan, self.expression)
+        if isinstance(plan, op.Project) or (
+            isinstance(plan, op.Filter) and typed.has_subquery(plan.condition)
+        ):
+            return _keeping_order(plan)
+        return plan
 
     def expression(self, expression: typed.Expression) -> typed.Expression:
         if not self._statement.has_subqueries:
@@ -50,6 +62,22 @@ def _has_subquery(plan: op.Project) -> bool:
     return any(typed.has_subquery(value) for _, value in _computed(plan))
 
 
+def _keeping_order(plan: op.Project | op.Filter) -> op.Operator:
+    """DuckDB makes a join of a subquery, which loses the order that the rows came in."""
+    below = plan.child
+    while isinstance(below, op.Project | op.Filter | op.Limit | op.Unnest | op.With):
+        below = below.child
+    if not isinstance(below, op.Sort):
+        return plan
+    child = numbered(plan.child)
+    place = child.output[-1]
+    if isinstance(plan, op.Filter):
+        rows: op.Operator = op.where(child, plan.condition)
+    else:
+        rows = op.Project((*plan.output, place), child, (*plan.expressions, place))
+    return op.project(op.Sort(rows.output, rows, (typed.SortKey(place),)), plan.output)
+
+
 def _computed(plan: op.Project) -> list[tuple[typed.Column, typed.Expression]]:
     pairs = zip(plan.output, plan.expressions, strict=True)
     return [
@@ -60,15 +88,19 @@ def _computed(plan: op.Project) -> list[tuple[typed.Column, typed.Expression]]:
 
 
 def _can_copy(definition: op.Operator) -> bool:
-    """Whether it is small, and gives the same rows each time."""
+    """Whether it is small and cheap, and gives the same rows each time.
+
+    A copy lets filters skip files. An aggregate is worth sharing, and its sum of doubles could
+    differ between two runs.
+    """
     pending, expressions = [definition], list[typed.Expression]()
     for _ in range(_LARGEST_COPIED):
         if not pending:
             return True
         plan = pending.pop()
-        if isinstance(plan, op.Limit) or (isinstance(plan, op.Distinct) and plan.keys is not None):
+        if isinstance(plan, op.Limit | op.Distinct | op.Aggregate | op.Window):
             return False
-        op.map_parts(plan, lambda p: pending.append(p) or p, lambda e: expressions.append(e) or e)  # type: ignore[func-returns-value]
+        op.map_parts(plan, _noting(pending), _noting(expressions))
         while expressions:
             for node in typed.walk(expressions.pop()):
                 if isinstance(node, typed.Subquery):
@@ -78,8 +110,16 @@ def _can_copy(definition: op.Operator) -> bool:
     return False
 
 
+def _noting(seen: list[Part]) -> Callable[[Part], Part]:
+    def note(part: Part) -> Part:
+        seen.append(part)
+        return part
+
+    return note
+
+
 def _merge(chain: list[op.Project]) -> op.Operator:
-    """The fewest projections that repeat no work. `chain` runs from the top down."""
+    """Few projections, which repeat next to no work. `chain` runs from the top down."""
     base, output = chain[-1].child, chain[0].output
     if isinstance(base, op.Project) and not _has_subquery(base):
         chain, base = [*chain, base], base.child
@@ -99,8 +139,12 @@ def _merge(chain: list[op.Project]) -> op.Operator:
         value = typed.substitute(value, inlined)
         nodes = list(typed.walk(value))
         cheap = len(nodes) <= _LARGEST_INLINED and typed.is_deterministic(value)
+        native = not any(isinstance(node, typed.Call) and node.uses for node in nodes)
         once = uses[column.id] == 1 and (cheap or column.id in outputs)
-        if once or isinstance(value, typed.Column | typed.Literal):
+        repeatable = (
+            len(layers) >= _MOST_LAYERS and cheap and native and len(nodes) <= _LARGEST_REPEATED
+        )
+        if once or repeatable or isinstance(value, typed.Column | typed.Literal):
             inlined[column.id] = value
             continue
         layer = max((ready.get(n.id, 0) for n in nodes if isinstance(n, typed.Column)), default=0)

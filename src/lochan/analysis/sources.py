@@ -63,7 +63,7 @@ def table_function(node: rel.TableFunction, resolver: Resolver) -> Bound:
 def _range(call: Invocation) -> Bound:
     numbers = [call.constant(a) for a in call.expect(*[t.LONG] * 4, optional=3)]
     if None in numbers:
-        raise call.mismatch("UNEXPECTED_NULL", "an argument is NULL")
+        raise AnalysisError("UNEXPECTED_INPUT_TYPE", "An argument of `range` is NULL.")
     start, end, step = (0, *numbers, 1) if len(numbers) == 1 else (*numbers, 1)[:3]
     if step == 0:
         raise AnalysisError("FAILED_FUNCTION_CALL", "The step of `range` cannot be 0.")
@@ -83,14 +83,14 @@ def _as_of(as_of: rel.AsOf, resolver: Resolver) -> str:
 
 
 def _view(view: View, resolver: Resolver) -> Bound:
-    # A temporary view may be defined over an earlier one of its name, so names cannot tell.
-    if any(view.query is other.query for other in resolver.views) or len(resolver.views) >= 100:
-        path = " -> ".join(quoted(*other.qualifier) for other in (*resolver.views, view)[:6])
-        if any(view.qualifier == other.qualifier for other in resolver.views):
+    # A temporary view may be defined over an earlier one of its name, so its name cannot tell.
+    is_stored = len(view.qualifier) == 3
+    for other in resolver.views:
+        if other.query is view.query or (is_stored and other.qualifier == view.qualifier):
+            path = " -> ".join(quoted(*one.qualifier) for one in (*resolver.views, view))
             raise AnalysisError("RECURSIVE_VIEW", f"A view reads itself: {path}.")
-        raise AnalysisError("VIEW_EXCEED_MAX_NESTED_DEPTH", f"Views nest over 100 deep: {path}.")
     inside = Resolver(resolver.statement, view.environment, views=(*resolver.views, view))
     bound = inside.relation(view.query)
     if view.columns:
         bound = renamed(bound, view.columns)
-    return bind(bound.visible(), view.qualifier)
+    return bound.enclosed(view.qualifier)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from lochan.analysis.bound import Bound, bind
 from lochan.analysis.naming import Item, column_item
 from lochan.analysis.scopes import Scope, ambiguous_frame, columns_of, has_qualifier, unresolved
@@ -49,7 +51,7 @@ def _of_frame(plan_id: int, scope: Scope) -> list[Item]:
 
 def _of_target(target: ex.Name, scope: Scope) -> list[Item]:
     bound = scope.input
-    keys = [column for column in bound.hidden if column.id in bound.join_keys]
+    keys = [column for column in bound.hidden if column.id in bound.qualified_only]
     columns = [
         c for c in (*keys, *bound.columns) if has_qualifier(bound, c, target, scope.resolver)
     ]
@@ -57,6 +59,10 @@ def _of_target(target: ex.Name, scope: Scope) -> list[Item]:
         return [column_item(column) for column in columns]
     attribute = ex.Attribute(target)
     parent = scope.find(attribute) or scope.find_outer(attribute)
+    if parent is None and (outer := scope.resolver.outer):
+        items = _of_target(target, outer)
+        outer.correlated.extend(items)
+        return [replace(item, passes=False) for item in items]
     if parent is None:
         names = ", ".join(quoted(column.name) for column in bound.columns)
         message = f"Cannot resolve {quoted(*target)}.* given input columns {names}."

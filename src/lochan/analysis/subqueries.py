@@ -8,15 +8,18 @@ from lochan.analysis.scopes import Scope
 from lochan.analysis.structs import members_of
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
+from lochan.functions import registry
 from lochan.functions.casts.cast import cast
 from lochan.functions.casts.coercion import common_type
 from lochan.functions.operators.extraction import make_struct
+from lochan.plan import build, typed
 from lochan.plan import expressions as ex
 from lochan.plan import operators as op
-from lochan.plan import typed
 
 
-def resolve_subquery(node: ex.ScalarSubquery | ex.Exists | ex.InSubquery, scope: Scope) -> Item:
+def resolve_subquery(
+    node: ex.ScalarSubquery | ex.Exists | ex.InSubquery, scope: Scope, negated: bool = False
+) -> Item:
     scope.resolver.statement.has_subqueries = True
     outer = replace(scope, correlated=[])
     plan = replace(scope.resolver, outer=outer).relation(node.query).visible()
@@ -25,12 +28,14 @@ def resolve_subquery(node: ex.ScalarSubquery | ex.Exists | ex.InSubquery, scope:
         return listed({item.expression: item for item in outer.correlated}.values())
 
     if isinstance(node, ex.Exists):
-        exists = typed.Subquery(t.BOOLEAN, False, "exists", plan)
+        exists = typed.Subquery(t.BOOLEAN, False, "exists", op.project(plan, ()))
         return Item(exists, lambda: f"exists({correlated()})")
     if isinstance(node, ex.InSubquery):
         items = [expressions.operand(value, scope) for value in node.values]
-        found = _in([item.expression for item in items], plan, scope)
-        return Item(found, lambda: f"({listed(items)} IN (listquery({correlated()})))")
+        values, plan = _comparable([item.expression for item in items], plan, scope)
+        found = _in(values, plan, negated, bool(outer.correlated), scope)
+        form = "(NOT ({} IN (listquery({}))))" if negated else "({} IN (listquery({})))"
+        return Item(found, lambda: form.format(listed(items), correlated()))
     if len(plan.output) != 1:
         raise AnalysisError(
             "INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN",
@@ -40,7 +45,36 @@ def resolve_subquery(node: ex.ScalarSubquery | ex.Exists | ex.InSubquery, scope:
     return Item(scalar, lambda: f"scalarsubquery({correlated()})")
 
 
-def _in(values: list[typed.Expression], plan: op.Operator, scope: Scope) -> typed.Expression:
+def _in(
+    values: list[typed.Expression], plan: op.Operator, negated: bool, correlated: bool, scope: Scope
+) -> typed.Expression:
+    """Spark makes a join of it, and so gives false where the SQL standard gives NULL."""
+    if correlated and len(values) > 1:  # DuckDB has no such IN
+        pairs = zip(values, plan.output, strict=True)
+        equal = build.all_of(registry.apply(scope.resolver.context, "=", *pair) for pair in pairs)
+        if negated:
+            equal = build.native(t.BOOLEAN, "coalesce($0, TRUE)", equal)
+        exists = typed.Subquery(t.BOOLEAN, False, "exists", op.where(plan, equal))
+        return build.negate(exists) if negated else exists
+    found = typed.Subquery(t.BOOLEAN, True, "in", plan, tuple(values))
+    return build.is_true(build.negate(found) if negated else found)
+
+
+def under_not(value: typed.Expression) -> typed.Expression:
+    """Spark moves a NOT down to each IN first, so the IN's NULL makes the NOT false."""
+    match value:
+        case typed.Call(name="and" | "or" | "not"):
+            return value.with_children(tuple(map(under_not, value.arguments)))
+        case typed.Call(name="istrue", arguments=(found,)) if typed.has_subquery(found):
+            return typed.Call(t.BOOLEAN, False, "isnotfalse", "coalesce($0, TRUE)", (found,))
+        case typed.Call(name="isnotfalse", arguments=(found,)):
+            return build.is_true(found)
+    return value
+
+
+def _comparable(
+    values: list[typed.Expression], plan: op.Operator, scope: Scope
+) -> tuple[list[typed.Expression], op.Operator]:
     context = scope.resolver.context
     width = len(plan.output)
     if len(values) == 1 < width and isinstance(values[0].type, t.StructType):
@@ -58,6 +92,4 @@ def _in(values: list[typed.Expression], plan: op.Operator, scope: Scope) -> type
             raise AnalysisError("DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH", message)
         left.append(cast(value, data_type, context))
         right.append((column.name, cast(column, data_type, context)))
-    plan = op.project(plan, right)
-    nullable = any(side.nullable for side in (*left, *plan.output))
-    return typed.Subquery(t.BOOLEAN, nullable, "in", plan, tuple(left))
+    return left, op.project(plan, right)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec.structs import replace
+
 from lochan.analysis import calls, expressions
 from lochan.analysis.checks import contains, sort_key
 from lochan.analysis.naming import Item, listed, order_text
@@ -66,7 +68,7 @@ def compute_windows(
     plan: op.Operator, values: Sequence[typed.Expression]
 ) -> tuple[op.Operator, list[typed.Expression]]:
     """Computes the windows over `plan`, and gives `values` with columns in their place."""
-    columns: dict[typed.Expression, typed.Column] = {}
+    columns: dict[typed.WindowCall, typed.Column] = {}
 
     def innermost(node: typed.Expression) -> typed.Expression | None:
         if not isinstance(node, typed.WindowCall):
@@ -78,8 +80,25 @@ def compute_windows(
     replaced = [typed.transform(value, innermost) for value in values]
     if not columns:
         return plan, replaced
-    window = op.Window((*plan.output, *columns.values()), plan, tuple(columns))
-    return compute_windows(window, replaced)
+    # DuckDB takes no key that can raise an error, so the keys are computed first.
+    keys: dict[typed.Expression, typed.Column] = {}
+
+    def as_column(key: typed.Expression) -> typed.Expression:
+        if isinstance(key, typed.Column | typed.Literal):
+            return key
+        return keys.setdefault(key, typed.new_column("key", key.type, key.nullable))
+
+    functions = tuple(
+        replace(
+            call,
+            partition_by=tuple(map(as_column, call.partition_by)),
+            order_by=tuple(replace(k, expression=as_column(k.expression)) for k in call.order_by),
+        )
+        for call in columns
+    )
+    if keys:
+        plan = op.Project((*plan.output, *keys.values()), plan, (*plan.output, *keys))
+    return compute_windows(op.Window((*plan.output, *columns.values()), plan, functions), replaced)
 
 
 def _default_frame(call: ex.FunctionCall, keys: Sequence[typed.SortKey], scope: Scope) -> str:
@@ -139,6 +158,12 @@ def _frame(
         raise _mismatch(
             "SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON", "The frame ends before it starts."
         )
+    for index in (0, 1):
+        side = _SIDES[index]
+        # DuckDB refuses `1 FOLLOWING AND CURRENT ROW`, and takes it with `0 FOLLOWING`.
+        other = bounds[1 - index]
+        if bounds[index].side == "current" and other.side == side and other.offset:
+            bounds[index] = typed.FrameBound(side, typed.literal(0, other.offset.type))
     if frame.unit == "range" and any(offsets):
         keys, bounds = _in_engine_units(keys[0], bounds, context)
     text = f"{frame.unit.upper()} BETWEEN {texts[0]} AND {texts[1]}"
@@ -158,7 +183,10 @@ def _offset(offset: typed.Expression, key: typed.SortKey | None, context: Contex
         offset = cast(offset, ordered, context)
     elif not isinstance(given, _OFFSET_TYPES.get(type(ordered), ())):
         message = f"A RANGE frame over {ordered.sql} cannot have an offset of {given.sql}."
-        raise _mismatch("RANGE_FRAME_INVALID_TYPE", message)
+        subclass = (
+            "SPECIFIED_WINDOW_FRAME_UNACCEPTED" if ordered == t.STRING else "RANGE_FRAME_INVALID"
+        )
+        raise _mismatch(f"{subclass}_TYPE", message)
     value = context.evaluate(offset)
     if value is None:
         raise _mismatch("SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE", "An offset cannot be NULL.")
