@@ -54,6 +54,18 @@ class AddFile(_Json, frozen=True):
     modification_time: int
     data_change: bool
     stats: str | None = None
+    tags: dict[str, str | None] | None = None
+    deletion_vector: DeletionVector | None = None
+    base_row_id: int | None = None
+    default_row_commit_version: int | None = None
+    clustering_provider: str | None = None
+
+
+class AddChangeFile(_Json, frozen=True):
+    path: str
+    partition_values: dict[str, str | None]
+    size: int
+    data_change: bool
 
 
 class RemoveFile(_Json, frozen=True):
@@ -65,6 +77,8 @@ class RemoveFile(_Json, frozen=True):
     size: int
     tags: dict[str, str | None] | None = None
     deletion_vector: DeletionVector | None = None
+    base_row_id: int | None = None
+    default_row_commit_version: int | None = None
 
 
 class SetTransaction(_Json, frozen=True):
@@ -115,6 +129,7 @@ class LogFile(Struct, frozen=True):
 _NAMES: dict[type, str] = {
     AddFile: "add",
     RemoveFile: "remove",
+    AddChangeFile: "cdc",
     Metadata: "metaData",
     Protocol: "protocol",
     SetTransaction: "txn",

@@ -46,22 +46,30 @@ _METRICS = {
 }
 
 
+class NamedOperation(msgspec.Struct, frozen=True):
+    name: str
+    parameters: Mapping[str, object]
+
+
 def commit_info(
     table: Table,
-    operation: Operation,
+    operation: Operation | NamedOperation,
     new_metadata: Metadata | None,
     mode: str | None,
     counts: Counter[str],
+    extra: Mapping[str, object],
     read_version: int | None,
     is_blind_append: bool,
 ) -> dict[str, object]:
     """`mode` is `Append` or `Overwrite`, or None if the transaction did neither."""
-    kind = operation.kind
+    kind = operation.kind if isinstance(operation, Operation) else ""
     parameters: dict[str, str] = {}
     metrics: Mapping[str, str] = {}
     if mode:
         metrics = _WRITE | (_REMOVED if counts["files_removed"] else {})
-    if kind in _METRICS:
+    if isinstance(operation, NamedOperation):
+        name = operation.name
+    elif kind in _METRICS:
         name, metrics = kind.upper(), _METRICS[kind]
     elif kind in ("create", "replace") and new_metadata:
         name = "CREATE TABLE" if kind == "create" else "CREATE OR REPLACE TABLE"
@@ -77,11 +85,13 @@ def commit_info(
     info = {
         "timestamp": now,
         "operation": name,
-        "operationParameters": parameters | dict(operation.parameters),
+        "operationParameters": parameters
+        | {k: v if isinstance(v, str) else _json(v) for k, v in operation.parameters.items()},
         "readVersion": read_version,
         "isolationLevel": "Serializable",
         "isBlindAppend": is_blind_append,
-        "operationMetrics": {metric: str(counts[count]) for metric, count in metrics.items()},
+        "operationMetrics": {metric: str(counts[count]) for metric, count in metrics.items()}
+        | {k: str(v) for k, v in extra.items()},
         "userMetadata": table.options.get("userMetadata")
         or table.context.settings.get("spark.databricks.delta.commitInfo.userMetadata"),
         "engineInfo": "Lochan",

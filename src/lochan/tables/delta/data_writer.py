@@ -16,6 +16,7 @@ from lochan.tables.delta.schemas import TableSchema
 from lochan.tables.delta.statistics import StatisticsWriter
 from lochan.tables.table import Table
 
+FILE_BYTES = 128 * 2**20
 # Spark refuses dates before 1582 from a file that does not say which calendar it uses.
 _FOOTER = {"org.apache.spark.version": "3.5.0"}
 
@@ -34,7 +35,13 @@ class DataWriter:
             or table.context.settings.get("spark.sql.parquet.compression.codec", "snappy")
         ).lower()
 
-    def write(self, rows: op.Operator) -> list[AddFile]:
+    def write(
+        self,
+        rows: op.Operator,
+        data_change: bool = True,
+        ordered: bool = False,
+        max_file_bytes: int | None = FILE_BYTES,
+    ) -> list[AddFile]:
         """The files are durable, and in their places, when it returns."""
         table, schema = self._table, self._schema
         columns = dict(zip(schema.logical.names, rows.output, strict=True))
@@ -51,6 +58,8 @@ class DataWriter:
         layout = ParquetLayout(
             t.StructType(tuple(map(schema.field, stored))),
             len(keys),
+            max_file_bytes,
+            ordered=ordered,
             compression=self._compression,
             footer=_FOOTER,
         )
@@ -65,7 +74,7 @@ class DataWriter:
                 path = "/".join((*directories, f"part-{number:05}-{uuid4()}.c000{codec}.parquet"))
                 values = dict(zip(names, file.partition, strict=True))
                 stats = self._statistics.to_json(file)
-                adds.append(AddFile(paths.to_uri(path), values, file.size, now, True, stats))
+                adds.append(AddFile(paths.to_uri(path), values, file.size, now, data_change, stats))
                 moves.append((file.path, f"{table.location}/{path}"))
             self._paths += [target for _, target in moves]
             table.storage.publish(moves)

@@ -53,13 +53,13 @@ class Feature(Struct, frozen=True):
 
 FEATURES = {
     "appendOnly": Feature("always", _property("delta.appendOnly"), 1, 2),
-    "invariants": Feature("unless used", _column_metadata("delta.invariants"), 1, 2),
-    "checkConstraints": Feature("unless used", _property_prefix("delta.constraints."), 1, 3),
+    "invariants": Feature("always", _column_metadata("delta.invariants"), 1, 2),
+    "checkConstraints": Feature("always", _property_prefix("delta.constraints."), 1, 3),
     "changeDataFeed": Feature("unless used", _property("delta.enableChangeDataFeed"), 1, 4),
-    "generatedColumns": Feature("unless used", _column_metadata("delta.generationExpr"), 1, 4),
+    "generatedColumns": Feature("always", _column_metadata("delta.generationExpr"), 1, 4),
     "columnMapping": Feature("always", _property(schemas.MAPPING_MODE, "name", "id"), 2, 5),
-    "identityColumns": Feature("unless used", _column_metadata("delta.identity."), 1, 6),
-    "allowColumnDefaults": Feature("unless used", _column_metadata("CURRENT_DEFAULT")),
+    "identityColumns": Feature("always", _column_metadata("delta.identity."), 1, 6),
+    "allowColumnDefaults": Feature("always", _column_metadata("CURRENT_DEFAULT")),
     # Rewriting a file is always allowed in place of a deletion vector.
     "deletionVectors": Feature("always", _property("delta.enableDeletionVectors"), 3),
     "timestampNtz": Feature("always", _column_type(t.TIMESTAMP_NTZ), 3),
@@ -75,7 +75,7 @@ FEATURES = {
     "variantShredding-preview": Feature("never", reader_version=3),
     "inCommitTimestamp": Feature("unless used", _property("delta.enableInCommitTimestamps")),
     "rowTracking": Feature("never", _property("delta.enableRowTracking")),
-    "clustering": Feature("never"),
+    "clustering": Feature("always"),
     "icebergCompatV1": Feature("never", _property("delta.enableIcebergCompatV1")),
     "icebergCompatV2": Feature("never", _property("delta.enableIcebergCompatV2")),
 }
@@ -90,12 +90,6 @@ _WRITE_OPTIONS = {
     "replaceOn": (),
     "replaceUsing": (),
 }
-_SCHEMA_OPTIONS = {"mergeSchema": ("false",), "overwriteSchema": ("false",)}
-_SETTINGS = {
-    "spark.databricks.delta.write.txnAppId": (),
-    "spark.databricks.delta.write.txnVersion": (),
-}
-_SCHEMA_SETTINGS = {"spark.databricks.delta.schema.autoMerge.enabled": ("false",)}
 _PROPERTIES = {
     "delta.checkpoint.writeStatsAsJson": ("true",),
     "delta.checkpoint.writeStatsAsStruct": ("false",),
@@ -142,13 +136,8 @@ def check_write(protocol: Protocol, metadata: Metadata) -> None:
     _refuse("table property", Options(metadata.configuration), _PROPERTIES)
 
 
-def check_options(options: Options, settings: Values, keeps_schema: bool) -> None:
-    """A write that makes a new schema anyway has nothing to merge or overwrite."""
+def check_options(options: Options) -> None:
     _refuse("write option", options, _WRITE_OPTIONS)
-    _refuse("setting", settings, _SETTINGS)
-    if keeps_schema:
-        _refuse("write option", options, _SCHEMA_OPTIONS)
-        _refuse("setting", settings, _SCHEMA_SETTINGS)
 
 
 def _refuse(kind: str, given: Values, allowed: Mapping[str, tuple[str, ...]]) -> None:

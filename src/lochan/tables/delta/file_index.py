@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import msgspec
 import pyarrow as pa
 
 from lochan.core import types as t
@@ -14,6 +15,7 @@ from lochan.plan.typed import Column, Expression, column_for, literal, new_colum
 from lochan.tables import pruning
 from lochan.tables.arrays import strings
 from lochan.tables.delta import deletion_vectors, file_actions, partition_values, statistics
+from lochan.tables.delta.actions import AddFile
 from lochan.tables.delta.schemas import TableSchema
 from lochan.tables.table import Condition
 
@@ -82,6 +84,15 @@ class FileIndex:
         """These columns of the files' `add` actions."""
         chosen = self.adds.select(names)
         return chosen if len(files) == len(chosen) else chosen.take(files["number"])
+
+    def add_actions(self, files: pa.Table) -> list[AddFile]:
+        rows = self.actions(files, *file_actions.ADD.names).to_pylist()
+        for row in rows:
+            row["partitionValues"] = dict(row["partitionValues"] or ())
+            row["tags"] = dict(row["tags"]) if row["tags"] else None
+            row["dataChange"] = bool(row["dataChange"])
+            row["size"], row["modificationTime"] = row["size"] or 0, row["modificationTime"] or 0
+        return msgspec.convert(rows, list[AddFile])
 
     def row_counts(self, files: pa.Table) -> pa.Table:
         """For each file: `rows`, NULL if its statistics do not say, and an `estimate` of that."""

@@ -1,19 +1,23 @@
 """A Delta table at one version, for one statement."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lochan.core.errors import AnalysisError
 from lochan.plan.operators import Operator
+from lochan.plan.table_commands import Alteration
 from lochan.plan.typed import Column, Expression
 from lochan.tables.delta import features, time_travel
+from lochan.tables.delta.actions import Metadata, Protocol
 from lochan.tables.delta.file_index import FILE_NUMBER, POSITION, FileIndex
 from lochan.tables.delta.state import TableState
-from lochan.tables.table import Condition, Operation, Snapshot, Transaction
+from lochan.tables.table import Condition, Definition, Operation, Snapshot
 
 if TYPE_CHECKING:
+    from lochan.tables.delta.commit_info import NamedOperation
     from lochan.tables.delta.table import DeltaTable
+    from lochan.tables.delta.transaction import DeltaTransaction
 
 
 class DeltaSnapshot(Snapshot):
@@ -40,10 +44,39 @@ class DeltaSnapshot(Snapshot):
         self.scanned.append(condition)
         return self.index.scan(self.index.matching(condition), columns)
 
-    def begin(self, operation: Operation) -> Transaction:
+    def begin(self, operation: Operation) -> "DeltaTransaction":
+        protocol, metadata = self.state.protocol, self.state.metadata
+        if operation.schema is not None:
+            from lochan.tables.delta.creation import evolve
+
+            protocol, metadata = evolve(self.state, operation.schema)
+        return self._begin(operation, protocol, metadata)
+
+    def transaction(
+        self,
+        name: str,
+        parameters: Mapping[str, object],
+        *,
+        protocol: Protocol | None = None,
+        metadata: Metadata | None = None,
+    ) -> "DeltaTransaction":
+        """A commit under any operation's name. History shows what is not text as JSON."""
+        from lochan.tables.delta.commit_info import NamedOperation
+
+        operation, state = NamedOperation(name, parameters), self.state
+        return self._begin(operation, protocol or state.protocol, metadata or state.metadata)
+
+    def alter(self, alterations: Sequence[Alteration], definition: Definition) -> None:
+        from lochan.tables.delta.alteration import alter
+
+        alter(self, alterations, definition)
+
+    def _begin(
+        self, operation: "Operation | NamedOperation", protocol: Protocol, metadata: Metadata
+    ) -> "DeltaTransaction":
         from lochan.tables.delta.transaction import DeltaTransaction
 
         if time_travel.is_requested(self.table.options):
             message = "Cannot write to a Delta table that is being read as of an earlier version."
             raise AnalysisError("DELTA_CANNOT_WRITE_INTO_TIME_TRAVEL_TABLE", message)
-        return DeltaTransaction(self.table, operation, self, self.state.protocol, None)
+        return DeltaTransaction(self.table, operation, self, protocol, metadata)

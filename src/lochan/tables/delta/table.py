@@ -1,11 +1,17 @@
 """A Delta table's location."""
 
+from collections.abc import Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from lochan.tables.delta import time_travel
+from lochan.tables.delta.actions import Metadata, Protocol
 from lochan.tables.delta.log import DeltaLog
 from lochan.tables.delta.snapshot import DeltaSnapshot
-from lochan.tables.table import Definition, Operation, Table, Transaction
+from lochan.tables.table import Definition, Operation, Table
+
+if TYPE_CHECKING:
+    from lochan.tables.delta.transaction import DeltaTransaction
 
 
 class DeltaTable(Table):
@@ -30,11 +36,22 @@ class DeltaTable(Table):
             raise self.log.not_a_table()
         return DeltaSnapshot(self, latest)
 
-    def create(self, definition: Definition, operation: Operation) -> Transaction:
+    def create(self, definition: Definition, operation: Operation) -> "DeltaTransaction":
         from lochan.tables.delta.creation import new_table
         from lochan.tables.delta.transaction import DeltaTransaction
 
         old = self.log.latest()
         protocol, metadata = new_table(definition, operation, self.options, self.context, old)
         replaced = DeltaSnapshot(self, old) if old else None
-        return DeltaTransaction(self, operation, replaced, protocol, metadata)
+        transaction = DeltaTransaction(self, operation, replaced, protocol, metadata)
+        transaction.replace_table()
+        return transaction
+
+    def transaction(
+        self, name: str, parameters: Mapping[str, object], *, protocol: Protocol, metadata: Metadata
+    ) -> "DeltaTransaction":
+        """The first commit of a new table, under any operation's name."""
+        from lochan.tables.delta.commit_info import NamedOperation
+        from lochan.tables.delta.transaction import DeltaTransaction
+
+        return DeltaTransaction(self, NamedOperation(name, parameters), None, protocol, metadata)

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -18,10 +19,10 @@ from lochan.tables import pruning
 from lochan.tables.arrays import longs
 from lochan.tables.changes import RowChanges, apply_changes
 from lochan.tables.delta import actions, conflicts, features, file_actions, schemas
-from lochan.tables.delta.actions import DeletionVector, Metadata, Protocol, RemoveFile
+from lochan.tables.delta.actions import AddFile, DeletionVector, Metadata, Protocol, RemoveFile
 from lochan.tables.delta.commit import Committer
-from lochan.tables.delta.commit_info import commit_info
-from lochan.tables.delta.data_writer import DataWriter
+from lochan.tables.delta.commit_info import NamedOperation, commit_info
+from lochan.tables.delta.data_writer import FILE_BYTES, DataWriter
 from lochan.tables.delta.file_index import FILE_NUMBER, POSITION, FileIndex
 from lochan.tables.delta.snapshot import DeltaSnapshot
 from lochan.tables.table import Condition, Operation, Transaction
@@ -31,40 +32,67 @@ if TYPE_CHECKING:
 
 
 class DeltaTransaction(Transaction):
-    """With `new_metadata` it creates the table, or replaces the one in `snapshot`."""
+    """`operation` is a statement that writes rows, or else any name and parameters for history."""
 
     def __init__(
         self,
         table: "DeltaTable",
-        operation: Operation,
+        operation: Operation | NamedOperation,
         snapshot: DeltaSnapshot | None,
         protocol: Protocol,
-        new_metadata: Metadata | None,
+        metadata: Metadata,
     ) -> None:
-        features.check_options(table.options, table.context.settings, new_metadata is None)
+        features.check_options(table.options)
         if snapshot:
             features.check_write(snapshot.state.protocol, snapshot.state.metadata)
-        if new_metadata:
-            features.check_write(protocol, new_metadata)
-            metadata, self._schema = new_metadata, schemas.table_schema(new_metadata)
-        else:
-            assert snapshot
-            metadata, self._schema = snapshot.state.metadata, snapshot.state.schema
-        self._table = table
+        self.table = table
+        self.snapshot = snapshot
+        self.protocol = protocol
+        self.metadata = metadata
+        self.metrics: dict[str, object] = {}
+        if not snapshot or (protocol, metadata) != (
+            snapshot.state.protocol,
+            snapshot.state.metadata,
+        ):
+            features.check_write(protocol, metadata)
+        self._schema = schemas.table_schema(metadata, protocol.min_reader_version > 1)
         self._operation = operation
-        self._snapshot = snapshot
-        self._protocol = protocol
-        self._new_metadata = new_metadata
         self._writer = DataWriter(table, self._schema, metadata.configuration)
         self._committer = Committer(table.log, snapshot.state if snapshot else None)
         self._reads: list[conflicts.Read] = []
         self._removes: list[RemoveFile] = []
+        self._others: list[object] = []
         self._counts: Counter[str] = Counter()
         self._mode: str | None = None
-        if operation.kind in ("update", "delete", "truncate"):
+        self._replaces = False
+        if isinstance(operation, Operation) and operation.kind in ("update", "delete", "truncate"):
             self._check_may_remove()
-        if snapshot and new_metadata:
-            self._remove(self._read(Condition()))
+
+    def replace_table(self) -> None:
+        self._replaces = True
+        if self.snapshot:
+            self.remove_files(self._read(Condition()))
+
+    def set_metadata(self, metadata: Metadata) -> None:
+        """For what is known only after the write. Names and types must stay as they are."""
+        self.metadata = metadata
+
+    def add_actions(self, more: Iterable[object]) -> None:
+        self._others += more
+
+    def rows_of(self, files: pa.Table) -> op.Operator:
+        """The files' rows for `write`: the table's columns, then any that must follow a row."""
+        assert self.snapshot
+        return self._index.scan(files, list(map(column_for, self.snapshot.schema.fields)))
+
+    def write(
+        self,
+        rows: op.Operator,
+        data_change: bool = True,
+        ordered: bool = False,
+        max_file_bytes: int | None = FILE_BYTES,
+    ) -> list[AddFile]:
+        return self._writer.write(rows, data_change, ordered, max_file_bytes)
 
     @property
     def schema(self) -> t.StructType:
@@ -76,7 +104,7 @@ class DeltaTransaction(Transaction):
 
     def overwrite(self, rows: op.Operator, scope: Condition | Literal["dynamic"]) -> None:
         self._mode = "Overwrite"
-        if self._new_metadata:
+        if self._replaces:
             self._writer.write(rows)
         elif isinstance(scope, Condition):
             self._delete_where(scope)
@@ -84,14 +112,14 @@ class DeltaTransaction(Transaction):
         elif not self._schema.partition_columns:
             self.overwrite(rows, Condition())
         elif adds := self._writer.write(rows):
-            table = self._table
+            table = self.table
             written = file_actions.reconcile(table.engine, [actions.encode(adds)], table.location)
             new = FileIndex(table, self._schema, written.adds, {})
             self._reads.append(lambda index: index.in_partitions_of(new))
-            self._remove(self._index.in_partitions_of(new))
+            self.remove_files(self._index.in_partitions_of(new))
 
     def apply(self, changes: RowChanges, read: Condition) -> None:
-        self._depend_on(read)
+        self.depend_on(read)
         parts = [] if changes.inserts is None else [changes.inserts]
         deleted, updated = self._rows_by_file(changes.deletes), self._rows_by_file(changes.updates)
         if survivors := self._remove_touched(deleted, updated):
@@ -109,15 +137,16 @@ class DeltaTransaction(Transaction):
         )
 
     def _publish(self) -> None:
-        snapshot, adds = self._snapshot, self._writer.adds
-        changes: list[object] = [self._new_metadata] if self._new_metadata else []
-        if not snapshot or self._protocol != snapshot.state.protocol:
-            changes.append(self._protocol)
-        changes += [*self._removes, *adds]
-        if not changes:
+        snapshot, adds = self.snapshot, self._writer.adds
+        is_new = self._replaces or not snapshot or self.metadata != snapshot.state.metadata
+        changes: list[object] = [self.metadata] if is_new else []
+        if not snapshot or self.protocol != snapshot.state.protocol:
+            changes.append(self.protocol)
+        changes += [*self._others, *self._removes, *adds]
+        if not changes and isinstance(self._operation, Operation):
             return
         for condition in snapshot.scanned if snapshot else ():
-            self._depend_on(condition)
+            self.depend_on(condition)
         self._counts.update(
             rows_written=self._writer.rows,
             files_added=len(adds),
@@ -127,11 +156,12 @@ class DeltaTransaction(Transaction):
             vectors_removed=sum(remove.deletion_vector is not None for remove in self._removes),
         )
         info = commit_info(
-            self._table,
+            self.table,
             self._operation,
-            self._new_metadata,
+            self.metadata,
             self._mode,
             self._counts,
+            self.metrics,
             snapshot.state.version if snapshot else None,
             is_blind_append=not self._reads,
         )
@@ -144,21 +174,21 @@ class DeltaTransaction(Transaction):
 
     @property
     def _index(self) -> FileIndex:
-        assert self._snapshot
-        return self._snapshot.index
+        assert self.snapshot
+        return self.snapshot.index
 
-    def _depend_on(self, condition: Condition) -> None:
+    def depend_on(self, condition: Condition) -> None:
         self._reads.append(lambda index: index.matching(condition))
 
     def _read(self, condition: Condition) -> pa.Table:
-        self._depend_on(condition)
+        self.depend_on(condition)
         return self._index.matching(condition)
 
     def _delete_where(self, condition: Condition) -> None:
         files = self._read(condition)
         columns, predicates = condition.columns, condition.predicates
         if all(pruning.reads_only(columns, p, self._schema.partition_columns) for p in predicates):
-            self._remove(files)
+            self.remove_files(files)
             return
         matches: Expression = build.is_true(build.all_of(predicates))
         candidates = self._index.scan(files, [column_for(FILE_NUMBER), *columns])
@@ -176,7 +206,7 @@ class DeltaTransaction(Transaction):
         if rows is None:
             return {}
         counted = op.aggregate(rows, [("file", rows.output[0])], [("rows", build.count_rows())])
-        return dict(self._table.engine.rows(counted))
+        return dict(self.table.engine.rows(counted))
 
     def _remove_touched(self, deleted: dict[int, int], updated: dict[int, int]) -> pa.Table | None:
         """Removes the files with a changed row, and returns those in which any row lives on."""
@@ -184,13 +214,13 @@ class DeltaTransaction(Transaction):
         if not numbers:
             return None
         files = self._index.files.take(longs(numbers))
-        self._remove(files)
+        self.remove_files(files)
         sizes = self._index.row_counts(files)["rows"].to_pylist()
         kept = [n for n, size in zip(numbers, sizes, strict=True) if deleted.get(n, -1) != size]
         return self._index.files.take(longs(kept)) if kept else None
 
-    def _remove(self, files: pa.Table) -> None:
-        if files.num_rows:
+    def remove_files(self, files: pa.Table, data_change: bool = True) -> None:
+        if files.num_rows and data_change:
             self._check_may_remove()
         now = time.time_ns() // 1_000_000
         names = ("path", "partitionValues", "size", "tags", "deletionVector")
@@ -200,7 +230,7 @@ class DeltaTransaction(Transaction):
                 RemoveFile(
                     path,
                     deletion_timestamp=now,
-                    data_change=True,
+                    data_change=data_change,
                     extended_file_metadata=True,
                     partition_values=dict(values or ()),
                     size=size or 0,
@@ -210,9 +240,9 @@ class DeltaTransaction(Transaction):
             )
 
     def _check_may_remove(self) -> None:
-        if self._snapshot and Options(self._snapshot.properties).boolean("delta.appendOnly"):
+        if self.snapshot and Options(self.snapshot.properties).boolean("delta.appendOnly"):
             raise AnalysisError(
                 "DELTA_CANNOT_MODIFY_APPEND_ONLY",
-                f"The table at {self._table.location} only allows appends, since its property"
+                f"The table at {self.table.location} only allows appends, since its property"
                 " delta.appendOnly is true.",
             )
