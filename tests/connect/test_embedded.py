@@ -10,7 +10,7 @@ from pyspark.errors import AnalysisException, PySparkException, UnsupportedOpera
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-ENDLESS = "select max(a.id * b.id % 7) from range(100000000) a, range(100000000) b"
+ENDLESS = "select max(id % 7) from range(10000000000000)"
 
 
 def python(code, cwd):
@@ -18,19 +18,30 @@ def python(code, cwd):
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=60)
 
 
-def test_a_process_exits_cleanly_without_stop_and_opens_no_socket(tmp_path):
+def test_a_process_opens_no_socket_takes_ctrl_c_and_exits_cleanly_without_stop(tmp_path):
     done = python(
-        """
-import atexit, glob, os, lochan
-spark = lochan.spark_session()
+        f"""
+import atexit, contextlib, glob, os, signal, threading, time, lochan
 atexit.register(lambda: print(spark.range(3).count()))
+spark = lochan.spark_session()
+endless = spark.sql("{ENDLESS}")
+def in_background():
+    with contextlib.suppress(Exception):
+        endless.collect()
+threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    endless.collect()
+except KeyboardInterrupt:
+    print("Ctrl-C")
 unfinished = spark.range(10**10).toLocalIterator()
 print(next(unfinished).id)
 print([p for p in glob.glob("/proc/self/fd/*") if "socket:" in os.path.realpath(p)])
+threading.Thread(target=in_background, daemon=True).start()
+time.sleep(0.1)
 """,
         tmp_path,
     )
-    assert (done.returncode, done.stdout, done.stderr) == (0, "0\n[]\n3\n", "")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "Ctrl-C\n0\n[]\n3\n", "")
 
 
 def test_without_pyspark_the_error_names_the_extra(tmp_path):

@@ -22,8 +22,9 @@ def server(conf):
 
 @pytest.fixture
 def remote(server):
-    with SparkSession(server.url) as spark:
-        yield spark
+    spark = SparkSession(server.url)
+    yield spark
+    spark.stop()
 
 
 def reattachable(spark, text):
@@ -67,8 +68,9 @@ def test_an_error_keeps_its_class_however_long_its_message(remote):
 @pytest.mark.parametrize("token", ["", "/;token=wrong"])
 def test_a_client_needs_the_token(server, token):
     stranger = SparkSession(f"sc://localhost:{server.port}{token}")
-    with stranger, pytest.raises(PySparkException, match="UNAUTHENTICATED"):
+    with pytest.raises(PySparkException, match="UNAUTHENTICATED"):
         stranger.sql("select 1")
+    stranger.stop()
 
 
 def test_neither_reattaching_nor_sending_again_commits_twice(remote, tmp_path):

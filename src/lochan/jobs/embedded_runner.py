@@ -3,12 +3,11 @@
 import gc
 import runpy
 import sys
-import sysconfig
 import traceback
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
-import lochan.core
 from lochan.core.errors import LochanError
 from lochan.jobs.job import Job, local_file
 from lochan.spark_connect.deployment import items
@@ -53,15 +52,15 @@ def _report(error: Exception) -> str:
     summary = str(error) if isinstance(error, LochanError) else describe(error)
     if summary is None:
         frames = error.__traceback__
-        while frames and frames.tb_frame.f_globals["__name__"] in (__name__, "runpy"):
+        while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, "runpy"):
             frames = frames.tb_next
         return "".join(traceback.format_exception(type(error), error, frames))
-    own = [f for f in traceback.extract_tb(error.__traceback__) if not _is_library(f.filename)]
-    return "".join(traceback.format_list(own)) + summary + "\n"
+    own = (step for step in traceback.walk_tb(error.__traceback__) if not _is_library(step[0]))
+    return "".join(traceback.StackSummary.extract(own).format()) + summary + "\n"
 
 
-def _is_library(filename: str) -> bool:
-    path = Path(filename)
-    roots = (Path(sysconfig.get_path("stdlib")), Path(lochan.core.__file__).parents[1])
-    installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return installed or filename.startswith("<frozen") or any(map(path.is_relative_to, roots))
+def _is_library(frame: FrameType) -> bool:
+    package = frame.f_globals.get("__name__", "").partition(".")[0]
+    if package in ("lochan", "pyspark", *sys.stdlib_module_names):
+        return True
+    return package != "__main__" and "site-packages" in Path(frame.f_code.co_filename).parts

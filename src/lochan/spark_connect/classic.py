@@ -42,11 +42,14 @@ def _patch() -> None:
     builder = ClassicSession.Builder
     builder.getOrCreate = _building(builder.getOrCreate, reuse=True)
     builder.create = _building(builder.create, reuse=False)
-    SparkSession.sparkContext = property(_spark_context)
+    SparkSession.sparkContext = _for_embedded(SparkSession, "sparkContext", SparkContext)
     DataFrameReader._df = _reading_at_once(DataFrameReader._df)
     DataFrameWriter.mode = _taking_every_mode(DataFrameWriter.mode)
-    if hasattr(DataFrame, "toJSON"):
-        DataFrame.toJSON = _refusing_to_json(DataFrame.toJSON)
+    DataFrame.toJSON = _for_embedded(DataFrame, "toJSON", _refuse_to_json)
+    SparkSession.newSession = _for_embedded(SparkSession, "newSession", _sibling)
+    # Older clients lack these two.
+    SparkSession.__enter__ = lambda spark: spark
+    SparkSession.__exit__ = lambda spark, *exception: spark.stop()
 
 
 def _is_embedded(spark: Any) -> bool:
@@ -92,14 +95,29 @@ def _taking_every_mode(original: Callable[[Any, Any], Any]) -> Callable[[Any, An
     return mode
 
 
-def _refusing_to_json(original: Callable[..., Any]) -> Callable[..., Any]:
-    """A job expects an RDD of strings, where newer clients give it a DataFrame of rows."""
+def _for_embedded(owner: type, name: str, value: Callable[[Any], Any]) -> property:
+    """An attribute that only some clients have: `value` gives it, for an embedded session."""
+    original = getattr(owner, name, None)
 
-    @functools.wraps(original)
-    def to_json(frame: Any, *arguments: Any, **named: Any) -> Any:
-        if _is_embedded(frame.sparkSession):
-            raise _no_rdds("toJSON")
-        return original(frame, *arguments, **named)
+    def get(instance: Any) -> Any:
+        if _is_embedded(instance._session if isinstance(instance, DataFrame) else instance):
+            return value(instance)
+        if original is None:
+            raise AttributeError(name)  # PySpark's `__getattr__` then explains
+        return original.__get__(instance)
+
+    return property(get)
+
+
+def _sibling(spark: Any) -> Any:
+    return spark.client._builder.session
+
+
+def _refuse_to_json(frame: Any) -> Callable[..., Any]:
+    """A job expects an RDD of strings, where newer clients would give it a DataFrame of rows."""
+
+    def to_json(*arguments: object) -> None:
+        raise _no_rdds("toJSON")
 
     return to_json
 
@@ -107,12 +125,6 @@ def _refusing_to_json(original: Callable[..., Any]) -> Callable[..., Any]:
 def _no_rdds(feature: str) -> Any:
     refusal = Unsupported(feature, "It has no RDDs and no JVM: use DataFrames.")
     return PySparkAttributeError(refusal.message, refusal.error_class, {})
-
-
-def _spark_context(spark: Any) -> "SparkContext":
-    if not _is_embedded(spark):
-        raise AttributeError  # PySpark's `__getattr__` then explains
-    return SparkContext(spark)
 
 
 class SparkContext:

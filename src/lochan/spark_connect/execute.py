@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow_schema
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import Unsupported
 from lochan.core.json_types import to_json
 from lochan.plan.commands import Command
 from lochan.session.display import html_string, show_string
@@ -76,12 +76,9 @@ def _text(name: str, text: str) -> Iterator[Message]:
 
 @ACTIONS.on("tail")
 def _tail(reader: PlanReader, message: Message) -> Iterable[Message]:
-    if message.limit < 0:
-        text = f"tail needs a count of 0 or more, not {message.limit}."
-        raise AnalysisError("INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE", text)
     rows = reader.session.execute(reader.relation(message.input))
     last: deque[pa.RecordBatch] = deque()
-    excess = -message.limit
+    excess = -max(message.limit, 0)
     for batch in rows.batches:
         last.append(batch)
         excess += batch.num_rows

@@ -1,6 +1,7 @@
 """One ExecutePlan call, whose responses a client can come back for."""
 
 import threading
+import traceback
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 
@@ -84,6 +85,7 @@ class Operation:
             response = next(self._work, None)
         except BaseException as failure:
             self.finished, self._failure = True, failure
+            _clear_frames(failure)
             raise
         if response is None:
             self.finished = True
@@ -101,6 +103,13 @@ def _position(response_id: str) -> int:
         message = f"No response has the id {response_id}."
         raise ExecutionError("INVALID_CURSOR.POSITION_NOT_FOUND", message)
     return int(response_id or 0)
+
+
+def _clear_frames(failure: BaseException | None) -> None:
+    """Frees the engine's objects now: in a daemon thread while Python ends, that would abort."""
+    while failure:
+        traceback.clear_frames(failure.__traceback__)
+        failure = failure.__context__
 
 
 def _cancellation() -> ExecutionError:

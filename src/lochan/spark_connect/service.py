@@ -16,7 +16,7 @@ from lochan.spark_connect.operations import Operation
 from lochan.spark_connect.protocol import Message, pb
 from lochan.spark_connect.sessions import ClientSession
 
-assert FAMILIES
+assert FAMILIES  # imported for the handlers that they register
 
 
 class Service:
@@ -44,6 +44,10 @@ class Service:
         if method not in self._methods:
             raise Unsupported(f"the Spark Connect call {method}")
         return self._methods[method](request)
+
+    def cancel_operations(self) -> None:
+        for client in list(self._clients.values()):
+            client.cancel_operations()
 
     def close(self) -> None:
         while self._clients:
@@ -78,13 +82,15 @@ class Service:
                 response.MergeFrom(stamp)
                 yield response
 
+        def once() -> Iterator[Message]:
+            try:
+                yield from operation.responses()
+            finally:
+                client.end(operation_id)
+
         operation = Operation(work(), client.session.engine, request.tags, reattachable)
         client.begin(operation_id, operation)
-        try:
-            yield from operation.responses()
-        finally:
-            if not reattachable:
-                client.end(operation_id)
+        return operation.responses() if reattachable else once()
 
     def _reattach_execute(self, request: Message) -> Iterator[Message]:
         operation = self._client(request).operation(request.operation_id)

@@ -58,7 +58,10 @@ class ClientSession:
         if operation := self._operations.pop(operation_id, None):
             operation.cancel()
 
-    def close(self) -> None:
+    def cancel_operations(self) -> None:
         for operation_id in self.operations():
             self.end(operation_id)
+
+    def close(self) -> None:
+        self.cancel_operations()
         self.session.close()

@@ -133,10 +133,7 @@ def _frame_bound(reader: PlanReader, message: Message, unbounded: ex.FrameBound)
         return unbounded
     if message.current_row:
         return ex.FrameBound("current")
-    match offset := reader.expression(message.value):
-        case ex.Literal(int(value), data_type) if value < 0:
-            return ex.FrameBound("preceding", ex.Literal(-value, data_type))
-    return ex.FrameBound("following", offset)
+    return ex.FrameBound("following", reader.expression(message.value))  # may be negative
 
 
 @EXPRESSIONS.on("subquery_expression")

@@ -124,7 +124,9 @@ def _deduplicate(reader: PlanReader, message: Message) -> rel.Relation:
     if message.within_watermark:
         raise Unsupported("dropDuplicatesWithinWatermark")
     columns = None if message.all_columns_as_keys else tuple(message.column_names)
-    return rel.Distinct(reader.relation(message.input), columns)
+    child = reader.relation(message.input)
+    # With no keys, every row repeats the first.
+    return rel.Limit(child, ex.Literal(1, INT)) if columns == () else rel.Distinct(child, columns)
 
 
 @RELATIONS.on("aggregate")
