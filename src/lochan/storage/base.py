@@ -1,7 +1,7 @@
 """The operations that a table format needs from a place to keep bytes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager
 
 from msgspec import Struct
@@ -69,6 +69,18 @@ class Storage(ABC):
     @abstractmethod
     def lock(self, directory: str) -> AbstractContextManager[None]:
         """Waits until no other Lochan writer holds this directory. Its holder's death frees it."""
+
+    @abstractmethod
+    def writing(self, directory: str) -> AbstractContextManager[None]:
+        """Tells `oldest_write` of a write to this directory. The writer's death ends it."""
+
+    @abstractmethod
+    def oldest_write(self, directory: str) -> int | None:
+        """When the oldest running write began. None of its files has an earlier `modified`."""
+
+    @abstractmethod
+    def identity(self, path: str) -> Hashable:
+        """The same for every path that leads to one file, and None if it leads to none."""
 
     def walk(self, directory: str) -> Iterator[Entry]:
         """Everything below, each directory after what it holds."""

@@ -4,13 +4,15 @@ import fcntl
 import os
 import shutil
 import stat
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from lochan.storage.base import Entry, Storage
 
 # Readers of every format pass over names that begin with a dot.
 TEMPORARY_PREFIX = ".lochan-"
+LOCK_NAME = f"{TEMPORARY_PREFIX}lock"
+WRITING_PREFIX = f"{TEMPORARY_PREFIX}writing-"
 
 
 class LocalStorage(Storage):
@@ -97,20 +99,48 @@ class LocalStorage(Storage):
     def make_directory(self, directory: str) -> None:
         _make_directories(directory)
 
-    @contextmanager
-    def lock(self, directory: str) -> Iterator[None]:
-        path = os.path.join(directory, f"{TEMPORARY_PREFIX}lock")
-        while True:
-            _make_directories(directory)
-            with open(path, "ab") as file:
-                fcntl.flock(file, fcntl.LOCK_EX)
-                # Each holder deletes the file, so a waiter may wake holding one that is gone.
-                if os.fstat(file.fileno()).st_nlink:
+    def lock(self, directory: str) -> AbstractContextManager[None]:
+        return _held(os.path.join(directory, LOCK_NAME))
+
+    def writing(self, directory: str) -> AbstractContextManager[None]:
+        return _held(os.path.join(directory, WRITING_PREFIX + os.urandom(12).hex()))
+
+    def oldest_write(self, directory: str) -> int | None:
+        starts = []
+        for name in self.names(directory):
+            if name.startswith(WRITING_PREFIX):
+                path = os.path.join(directory, name)
+                with suppress(FileNotFoundError), open(path, "rb") as file:
                     try:
-                        yield
-                    finally:
-                        self.delete(path)
-                    return
+                        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    except BlockingIOError:
+                        starts.append(os.fstat(file.fileno()).st_mtime_ns // 1_000_000)
+                    else:  # its writer died, or has yet to take the lock and will make it again
+                        os.unlink(path)
+        return min(starts, default=None)
+
+    def identity(self, path: str) -> Hashable:
+        try:
+            status = os.stat(path)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return status.st_dev, status.st_ino
+
+
+@contextmanager
+def _held(path: str) -> Iterator[None]:
+    while True:
+        _make_directories(os.path.dirname(path))
+        with open(path, "ab") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            # Each holder deletes the file, so a waiter may wake holding one that is gone.
+            if os.fstat(file.fileno()).st_nlink:
+                try:
+                    yield
+                finally:
+                    with suppress(FileNotFoundError):
+                        os.unlink(path)
+                return
 
 
 @contextmanager
