@@ -95,8 +95,7 @@ def side_by_side(inputs: Sequence[Bound]) -> Bound:
 
 
 def index_of(columns: Iterable[Column]) -> Index:
-    index: FILE_METADATA = "_metadata"
-Index = {}
+    index: Index = {}
     for column in columns:
         key = column.name.lower()
         index[key] = (*index.get(key, ()), column)
