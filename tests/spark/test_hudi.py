@@ -161,6 +161,28 @@ def test_spark_rolls_back_a_writer_that_died(db, hudi_spark, tmp_path):
     assert rows(db, f"select id from hudi.`{path}`") == [(1,), (2,), (3,), (6,)]
 
 
+def test_past_sparks_cleaning_and_archival(db, hudi_spark, tmp_path):
+    path = tmp_path / "t"
+    kept = {"keep.min.commits": "3", "keep.max.commits": "4", "cleaner.commits.retained": "2"}
+    given = options(partition="p") | {f"hoodie.{key}": value for key, value in kept.items()}
+    given["hoodie.metadata.enable"] = "false"
+    for ts in range(8):
+        save(
+            db,
+            f"select 1 id, {ts} ts, {ts % 5} p",
+            path,
+            given,
+            "append" if ts > 1 else "overwrite",
+        )
+    for ts in (8, 9):
+        hudi_spark.run(SPARK_SAVE, query=f"select 1 id, {ts} ts, 0 p", o=given, path=str(path))
+    assert len(list(path.rglob("*.commit"))) < 8
+
+    save(db, "select 1 id, 10 ts, 3 p", path, given)
+    assert rows(db, f"select p, ts from hudi.`{path}`") == [(0, 9), (1, 6), (2, 7), (3, 10), (4, 4)]
+    assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
+
+
 def test_tables_that_spark_wrote(db, hudi_spark, shared, tmp_path):
     for archive in sorted(shared.glob("tables/hudi/cow_*.zip")):
         name = archive.stem
