@@ -51,6 +51,10 @@ def test_a_column_is_that_of_its_own_frame(run):
     assert run(dropped) == ("a b d", [(1, 10, "one")])
 
 
+def test_a_frame_joins_itself(run):
+    assert run(join_on(U, U, "a")) == ("a d a d", [(1, "one", 1, "one"), (3, "three", 3, "three")])
+
+
 def test_a_frame_joins_one_derived_from_it(run):
     most = frame(rel.Aggregate(T, (expr("a"),), (expr("a"), expr("max(b) as m")), ordinals=False))
     both = select(join_on(T, most, "a"), column(T, "b"), column(most, "m"))
@@ -60,7 +64,7 @@ def test_a_frame_joins_one_derived_from_it(run):
 @pytest.mark.parametrize(
     ("relation", "error_class"),
     [
-        (join_on(T, T, "a"), "AMBIGUOUS_COLUMN_REFERENCE"),
+        (select(join_on(T, T, "a"), column(T, "b")), "AMBIGUOUS_COLUMN_REFERENCE"),
         (select(T, column(U, "a")), "CANNOT_RESOLVE_DATAFRAME_COLUMN"),
         (rel.WithColumns(T, (expr("1 as z"), expr("2 as Z"))), "COLUMN_ALREADY_EXISTS"),
         (rel.WithColumns(T, (expr("sum(b) as s"),)), "MISSING_GROUP_BY"),
@@ -89,7 +93,7 @@ def test_new_columns_read_the_old_ones(run):
 
 
 def test_fields_change_inside_a_struct_that_may_be_null(run):
-    structs = frame(parse_query("values (struct(struct(1 r, 2 s) q)), (null) v(st)"))
+    structs = frame(parse_query("values (1, struct(struct(1 r, 2 s) q)), (2, null) v(id, st)"))
     added = ex.UpdateField(expr("st"), ("q", "z"), expr("3"))
     changed = select(structs, ex.Alias(ex.UpdateField(added, ("q", "r"), None), ("st",)))
     assert run(changed) == ("st", [(((2, 3),),), (None,)])

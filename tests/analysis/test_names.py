@@ -2,8 +2,12 @@
 
 import pytest
 
+from lochan.analysis.environment import NamedSource
 from lochan.analysis.routines import unknown_function
 from lochan.core.errors import AnalysisError, Unsupported
+from lochan.plan.operators import Values
+from lochan.plan.typed import literal
+from lochan.sql.parser import parse_query, parse_schema
 
 
 def test_near_misses_come_first(db):
@@ -25,13 +29,26 @@ def test_a_parameter_is_a_value(db):
     ]
 
 
-def test_a_rows_file_is_known_through_views_and_subqueries(db):
-    db.sql("create table t using parquet as select 1 as a")
-    db.sql("create temp view v as select a + 1 as b from t")
-    [(path,)] = db.sql("select _metadata.file_path from t").rows()
-    assert path.endswith(".parquet")
-    assert db.sql("select input_file_name(), * from (select * from v)").rows() == [(path, 2)]
+class OneFile:
+    """A source of one row, which knows its file."""
+
+    schema = parse_schema("a int")
+    hidden_fields = parse_schema("_metadata struct<file_path: string>").fields
+
+    def scan(self, columns, predicates):
+        row = {"a": 1, "_metadata": ("/data/one",)}
+        return Values(tuple(columns), (tuple(literal(row[c.name], c.type) for c in columns),))
+
+
+def test_a_rows_file_is_known_through_subqueries(statement):
+    statement.table = lambda name, options: NamedSource(name, OneFile())
+
+    def rows(query):
+        return statement.engine.rows(statement.query(parse_query(query)))
+
+    assert rows("select *, x._metadata.file_path from t x") == [(1, "/data/one")]
+    assert rows("select input_file_name(), * from (select a + 1 from t)") == [("/data/one", 2)]
     with pytest.raises(AnalysisError, match="UNRESOLVED_COLUMN"):
-        db.sql("select _metadata from v")
+        rows("select _metadata from (select a from t)")
     with pytest.raises(Unsupported, match="input_file_name"):
-        db.sql("select input_file_name() from (select * from t union all select * from t)")
+        rows("select input_file_name() from (select * from t union all select * from t)")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lochan.analysis.bound import Bound
 from lochan.analysis.checks import GroupingCall, as_condition, require_plain
-from lochan.analysis.expressions import expand, operand
+from lochan.analysis.expressions import operand
 from lochan.analysis.grouping import Grouping
 from lochan.analysis.naming import Item
 from lochan.analysis.projection import Selected, SelectList, compute, rewrite_entries
@@ -71,7 +71,7 @@ def _keys(node: rel.Aggregate, source: Bound, selected: SelectList) -> list[type
     for key in node.keys:
         position = ordinal(key) if node.ordinals else None
         if position is None:
-            keys += [item.expression for item in expand(key, scope)]
+            keys.append(operand(key, scope).expression)
         elif not 1 <= position <= len(entries):
             message = f"GROUP BY position {position} is not in the select list of {len(entries)}."
             raise AnalysisError("GROUP_BY_POS_OUT_OF_RANGE", message)

@@ -9,7 +9,7 @@ from lochan.analysis.generators import with_generated
 from lochan.analysis.naming import column_item
 from lochan.analysis.padding import pad_chars
 from lochan.analysis.resolver import Resolver
-from lochan.analysis.scopes import scope_of
+from lochan.analysis.scopes import columns_of, scope_of
 from lochan.core.errors import AnalysisError, quoted
 from lochan.functions import registry
 from lochan.plan import build, typed
@@ -40,7 +40,8 @@ def join(node: rel.Join, resolver: Resolver) -> Bound:
     conditions = [_equal(pair, resolver) for pair in pairs]
     if node.condition is not None:
         scope = scope_of(resolver, left, right)
-        conditions.append(condition(node.condition, scope, "a join's condition"))
+        across = _across(node.condition, left, right, resolver)
+        conditions.append(condition(across, scope, "a join's condition"))
     on = build.all_of(conditions) if conditions else None
     plan = op.join(left.plan, right.plan, node.kind, on, lateral)
 
@@ -54,6 +55,20 @@ def join(node: rel.Join, resolver: Resolver) -> Bound:
         both.qualified_only,
     )
     return _merge_keys(result, pairs, node.kind, resolver) if pairs else result
+
+
+def _across(on: ex.Expression, left: Bound, right: Bound, resolver: Resolver) -> ex.Expression:
+    """In a self-join, `df.a == df.a` compares one side's column with the other's."""
+    match on:
+        case ex.FunctionCall("and" | "or" | "not" as name, arguments):
+            return ex.FunctionCall(
+                name, tuple(_across(a, left, right, resolver) for a in arguments)
+            )
+        case ex.FunctionCall("=" | "<=>" as name, (ex.Attribute(_, int()) as a, b)) if a == b:
+            sides = [columns_of(side, resolver)(a) for side in (left, right)]
+            if all(sides):
+                return ex.FunctionCall(name, tuple(ex.Resolved(s.expression) for s in sides if s))
+    return on
 
 
 def _as_joined(column: typed.Column, joined: dict[int, typed.Column]) -> typed.Column:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from lochan.core.types import LONG
 from lochan.plan import operators as op
 from lochan.plan import typed
 
@@ -33,12 +32,6 @@ def transform_plan(plan: op.Operator, rule: Rule) -> op.Operator:
         return map_subqueries(typed.transform(expression, rule), on_plan)
 
     return on_plan(plan)
-
-
-def numbered(plan: op.Operator) -> op.Window:
-    """With a last column that counts the rows in the order in which they come."""
-    number = typed.WindowCall(LONG, False, typed.AggregateCall(LONG, False, "row_number"))
-    return op.Window((*plan.output, typed.new_column("place", LONG, False)), plan, (number,))
 
 
 def widen(

@@ -5,9 +5,9 @@ from itertools import accumulate
 
 from lochan.analysis.bound import Bound
 from lochan.analysis.resolver import Resolver
-from lochan.analysis.rewriting import numbered
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported
+from lochan.functions import registry
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan import relations as rel
@@ -21,7 +21,10 @@ def sample(node: rel.Sample, resolver: Resolver) -> Bound:
     if not 0 <= fraction <= (math.inf if node.with_replacement else 1 + 1e-6):
         message = f"The sampling fraction must be from 0 to 1, and is {fraction}."
         raise AnalysisError("INVALID_FRACTION_VALUE", message)
-    plan = _with_draw(source.plan, node.seed)
+    # With a seed, a row's number follows from its place, so the parts of a split share no row.
+    seed = [] if node.seed is None else [typed.literal(node.seed, t.LONG)]
+    random = registry.apply(resolver.context, "rand", *seed)
+    plan: op.Operator = op.project(source.plan, [*source.plan.output, ("draw", random)])
     draw = plan.output[-1]
     if node.with_replacement:
         plan = _repeated(plan, draw, fraction)
@@ -30,18 +33,6 @@ def sample(node: rel.Sample, resolver: Resolver) -> Bound:
         inside = build.compare(">=", draw, lower), build.compare("<", draw, upper)
         plan = op.where(plan, build.all_of(inside))
     return Bound(plan, source.columns, source.qualifiers, source.hidden, source.qualified_only)
-
-
-def _with_draw(plan: op.Operator, seed: int | None) -> op.Operator:
-    """Adds a number from 0 to 1. With a seed it follows from the row's place, so that the parts
-    of a `randomSplit` share no row."""
-    if seed is None:
-        draw = typed.Call(t.DOUBLE, False, "rand", "random()", deterministic=False)
-        return op.project(plan, [*plan.output, ("draw", draw)])
-    rows = numbered(plan)
-    template = f"(hash(xor(hash($0), hash($1))) >> 11) / {2**53}"
-    draw = build.native(t.DOUBLE, template, rows.output[-1], typed.literal(seed, t.LONG))
-    return op.project(rows, [*plan.output, ("draw", draw)])
 
 
 def _repeated(plan: op.Operator, draw: typed.Column, mean: float) -> op.Operator:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from lochan.analysis.resolver import Statement
-from lochan.analysis.rewriting import map_subqueries, numbered
+from lochan.analysis.rewriting import map_subqueries
 from lochan.plan import operators as op
 from lochan.plan import typed
+from lochan.plan.build import ROW_POSITION
 
 # A CTE of more operators is shared, since a chain of copies would grow exponentially.
 _LARGEST_COPIED = 60
@@ -69,7 +70,7 @@ def _keeping_order(plan: op.Project | op.Filter) -> op.Operator:
         below = below.child
     if not isinstance(below, op.Sort):
         return plan
-    child = numbered(plan.child)
+    child = op.project(plan.child, [*plan.child.output, ("place", ROW_POSITION)])
     place = child.output[-1]
     if isinstance(plan, op.Filter):
         rows: op.Operator = op.where(child, plan.condition)

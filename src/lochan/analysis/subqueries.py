@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec.structs import replace as changed
+
 from lochan.analysis import expressions
 from lochan.analysis.naming import Item, listed
 from lochan.analysis.scopes import Scope
@@ -34,6 +36,7 @@ def resolve_subquery(
         items = [expressions.operand(value, scope) for value in node.values]
         values, plan = _comparable([item.expression for item in items], plan, scope)
         found = _in(values, plan, negated, bool(outer.correlated), scope)
+        found = changed(found, nullable=any(side.nullable for side in (*values, *plan.output)))
         form = "(NOT ({} IN (listquery({}))))" if negated else "({} IN (listquery({})))"
         return Item(found, lambda: form.format(listed(items), correlated()))
     if len(plan.output) != 1:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from lochan.core.types import DOUBLE, FLOAT
 from lochan.engine.arrow import for_engine
 from lochan.engine.expressions import ExpressionWriter, column_name
 from lochan.engine.parquet_scan import parquet_query
 from lochan.engine.positions import with_positions
-from lochan.plan import dialect, typed
+from lochan.plan import build, dialect, typed
 from lochan.plan import operators as op
 
 _JOINS = {"cross": "INNER", "full": "FULL OUTER"}
@@ -28,6 +29,18 @@ class Rows:
 def stored_names(width: int) -> list[str]:
     """Column names for what is stored by position. SQL needs at least one."""
     return [f"s{index}" for index in range(max(width, 1))]
+
+
+def _as_key(value: typed.Expression) -> typed.Expression:
+    """Where rows are compared, Spark gives 0.0 for -0.0. Adding zero does just that."""
+    if value.type not in (FLOAT, DOUBLE):
+        return value
+    return build.native(value.type, "$0 + $1", value, typed.literal(0.0, value.type))
+
+
+def _as_keys(plan: op.Operator) -> op.Operator:
+    values = tuple(map(_as_key, plan.output))
+    return plan if values == plan.output else op.Project(plan.output, plan, values)
 
 
 class QueryWriter:
@@ -69,11 +82,16 @@ class QueryWriter:
                 keys_sql = (
                     f"ON ({write.listed(plan.keys) or 'TRUE'}) " if plan.keys is not None else ""
                 )
-                items = write.listed(plan.output) or "NULL"
+                compared = set(plan.output if plan.keys is None else plan.keys)
+                values = (_as_key(c) if c in compared else c for c in plan.output)
+                items = write.listed(values) or "NULL"
                 return self._rows(plan.child).select(f"DISTINCT {keys_sql}{items}")
             case op.SetOperation():
                 keyword = f" {plan.kind.upper()}{' ALL' if plan.all else ''} "
-                return keyword.join([f"({self.query(part)})" for part in plan.inputs])
+                inputs = plan.inputs
+                if plan.kind != "union" or not plan.all:
+                    inputs = tuple(map(_as_keys, inputs))
+                return keyword.join([f"({self.query(part)})" for part in inputs])
             case op.Unnest():
                 return self._unnest(plan)
             case op.With():
@@ -135,12 +153,12 @@ class QueryWriter:
             child = op.project(child, [*child.output, *named])
             keys = child.output[len(plan.child.output) :]
         if plan.grouping_sets is None:
-            items = write.listed((*keys, *plan.aggregates)) or "count(*)"
+            items = write.listed((*map(_as_key, keys), *plan.aggregates)) or "count(*)"
             return self._rows(child).select(items, f" GROUP BY {write.listed(keys) or '()'}")
         grouped = {index for one in plan.grouping_sets for index in one}
         values, bits = [], ["0"]
         for index, key in enumerate(keys):  # DuckDB knows no key that is in none of the sets
-            values.append(key if index in grouped else typed.literal(None, key.type))
+            values.append(_as_key(key) if index in grouped else typed.literal(None, key.type))
             absent = f"GROUPING({write.write(key)})" if index in grouped else "1"
             bits.append(f"({absent}::BIGINT << {len(keys) - 1 - index})")
         items = f"{write.listed((*values, *plan.aggregates))}, ({' + '.join(bits)})::BIGINT"
