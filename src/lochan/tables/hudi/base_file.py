@@ -15,6 +15,7 @@ from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
 from lochan.core.errors import ExecutionError
 from lochan.tables.arrays import strings
+from lochan.tables.hudi.commit_metadata import WriteStat
 from lochan.tables.hudi.schema import (
     COMMIT_SEQNO,
     META_COLUMNS,
@@ -84,6 +85,10 @@ class BaseFile:
             with self._sink:
                 self._writer.close()
                 self.size = self._sink.tell()
+
+    def described(self, stat: WriteStat) -> WriteStat:
+        """`stat` has what a transaction knows of any file that it writes."""
+        return stat
 
     def _check_lists(self, batch: pa.RecordBatch) -> None:
         """Spark refuses such rows too, and could no longer rewrite a file that held one."""

@@ -23,7 +23,7 @@ _FOR_READS = {
     "hoodie.table.multiple.base.file.formats.enable": ("false",),
     "hoodie.bootstrap.base.path": ("",),
     "hoodie.datasource.write.drop.partition.columns": ("false",),
-    "hoodie.datasource.query.type": ("snapshot", "read_optimized"),
+    "hoodie.datasource.query.type": ("snapshot", "read_optimized", "incremental"),
     "hoodie.datasource.read.paths": (),
     "hoodie.datasource.read.extract.partition.values.from.path": ("false",),
     "hoodie.file.index.enable": ("true",),
@@ -83,7 +83,7 @@ def check_operation(operation: str) -> None:
 def check_readable(config: TableConfig) -> None:
     if config.version not in VERSIONS:
         raise Unsupported(f"Hudi table version {config.version}", "It has versions 6, 8 and 9.")
-    if config.table_type != tc.COPY_ON_WRITE:
+    if config.table_type not in (tc.COPY_ON_WRITE, tc.MERGE_ON_READ):
         raise Unsupported(f"Hudi tables of the type {config.table_type}")
     _check_values(config.values, _FOR_READS)
 

@@ -33,6 +33,7 @@ URL_ENCODE = "hoodie.datasource.write.partitionpath.urlencode"
 POPULATE_META_FIELDS = "hoodie.populate.meta.fields"
 
 COPY_ON_WRITE = "COPY_ON_WRITE"
+MERGE_ON_READ = "MERGE_ON_READ"
 EVENT_TIME = "EVENT_TIME_ORDERING"
 COMMIT_TIME = "COMMIT_TIME_ORDERING"
 

@@ -31,6 +31,7 @@ from lochan.tables.hudi.metadata_table import drop_metadata_table, metadata_part
 from lochan.tables.hudi.partition_paths import check_partition_paths
 from lochan.tables.hudi.reader import PARTITION, Reader
 from lochan.tables.hudi.schema import RECORD_KEY
+from lochan.tables.hudi.table_config import COPY_ON_WRITE
 from lochan.tables.hudi.timeline import COMMIT, REPLACE_COMMIT, Timeline
 from lochan.tables.hudi.write_config import WriteConfig, write_config
 from lochan.tables.pruning import reads_only
@@ -184,13 +185,18 @@ class HudiTransaction(Transaction):
             self._clustering(timeline),
         )
         keys = replace(self._keys, write=replace(config, bare_keys=self._has_bare_keys()))
-        self._instant = InstantWriter(
-            table.location, timeline, REPLACE_COMMIT if replaced else COMMIT
-        )
+        has_logs = self._reader.config.table_type != COPY_ON_WRITE
+        action = REPLACE_COMMIT if replaced else "deltacommit" if has_logs else COMMIT
+        self._instant = InstantWriter(table.location, timeline, action)
         staging = self._held.enter_context(table.storage.staging(self._start(self._instant)))
         schema, meta = self._reader.avro_schema, self._reader.config.has_meta_fields
         format = FileFormat(staging, self._instant.time, schema, config, meta)
-        writer = CopyOnWrite(self._reader, keys, changes, batch, format)
+        make_writer = CopyOnWrite
+        if has_logs:
+            from lochan.tables.hudi.merge_on_read import MergeOnReadWriter
+
+            make_writer = MergeOnReadWriter
+        writer = make_writer(self._reader, keys, changes, batch, format)
         numbers = {view.slices[b.slice].group: b.slice for b in buckets if b.slice is not None}
         stats: dict[str, list[WriteStat]] = {}
         for file in writer.write(*share_out(view, buckets, inserts)):
@@ -211,7 +217,7 @@ class HudiTransaction(Transaction):
                 total_write_bytes=file.size,
                 file_size_in_bytes=file.size,
             )
-            stats.setdefault(file.partition, []).append(stat)
+            stats.setdefault(file.partition, []).append(file.described(stat))
         self._partitions.update(stats)
         extra: dict[str, str | None] = {"schema": self._reader.avro_schema}
         self._metadata = CommitMetadata(stats, extra, operation, False, replaced)
