@@ -82,7 +82,11 @@ class ExpressionWriter:
         parts, repeated = _split(call.template)
         arguments = [self.write(argument) for argument in call.arguments]
         bound = {}
-        once = [i for i in repeated if _needs_binding(call.arguments[i], arguments[i])]
+        # Binding puts the other arguments inside a lambda, and DuckDB takes exponential time over
+        # nested lambdas. Repeating what is far shorter than those does not compound.
+        others = (len(sql) // 3 for index, sql in enumerate(arguments) if index not in repeated)
+        longest = max([_LONGEST_REPEATED, *others])
+        once = [i for i in repeated if _needs_binding(call.arguments[i], arguments[i], longest)]
         if once:
             # DuckDB takes no subquery inside a lambda, so those go in from outside as well.
             once += [i for i, argument in enumerate(call.arguments) if typed.has_subquery(argument)]
@@ -127,7 +131,7 @@ class ExpressionWriter:
         return f"(EXISTS ({query}))" if subquery.kind == "exists" else f"({query})"
 
 
-def _needs_binding(argument: typed.Expression, sql: str) -> bool:
+def _needs_binding(argument: typed.Expression, sql: str, longest: int) -> bool:
     if not isinstance(argument, typed.Call | typed.Subquery):
         return False
-    return len(sql) > _LONGEST_REPEATED or not typed.is_deterministic(argument)
+    return len(sql) > longest or not typed.is_deterministic(argument)
