@@ -7,7 +7,10 @@ from lochan.core.errors import ExecutionError, LochanError, Unsupported
 # Raised by `dialect.fail`, or by an Arrow function.
 _OURS = re.compile(r"\[([A-Z_][A-Z0-9_.]*)\] (.*?)(?:\n\n(?:At:|LINE \d).*)?\Z", re.DOTALL)
 _CLASSES = [
-    (r"Overflow in (.* of DECIMAL|HUGEINT addition)|to DECIMAL\(", "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION"),
+    (
+        r"Overflow in (.* of DECIMAL|HUGEINT addition)|to DECIMAL\(",
+        "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
+    ),
     (r"Overflow in .* of INT(8|16) ", "BINARY_ARITHMETIC_OVERFLOW"),
     (r"Overflow (in|on) ", "ARITHMETIC_OVERFLOW"),
     (r"out of range for the destination type", "CAST_OVERFLOW"),

@@ -50,3 +50,5 @@ select greatest(1, '2');
 --> error: DATATYPE_MISMATCH.DATA_DIFF_TYPES
 select greatest(1);
 --> error: WRONG_NUM_ARGS.WITHOUT_SUGGESTION
+select 1 in ((select 1 union all select 2)) a;
+--> error: SCALAR_SUBQUERY_TOO_MANY_ROWS

@@ -73,3 +73,20 @@ select string(t) s, bigint(t + interval 1 day) a, bigint(t + interval 23 hours) 
 --> "2021-11-06 01:30:00" | 1636263000 | 1636259400 | 1636090200 | 1638772200 | PT26703000S | 2021-11-06
 --> "2021-11-07 01:30:00" | 1636353000 | 1636349400 | 1636176600 | 1638858600 | PT26789400S | 2021-11-07
 --> "2021-11-08 01:30:00" | 1636439400 | 1636435800 | 1636266600 | 1638945000 | PT26875800S | 2021-11-08
+-- ansi: both
+select ts - string(ts) a from v;
+--> a: interval day to second
+--> NULL
+--> P0D
+--> with ANSI off:
+--> error: DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+select ym = '1-1' a from v;
+--> error: DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES
+select ym div null a, null / 1.5 b from v;
+--> a: bigint | b: double
+--> NULL | NULL
+--> NULL | NULL
+select '2020-02-01' - d a from v;
+--> a: interval day
+--> NULL
+--> PT86400S

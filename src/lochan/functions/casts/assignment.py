@@ -26,10 +26,15 @@ def store_assign(
     *,
     by_name: bool,
     not_null_error: str,
+    length_error: str = "EXCEED_LIMIT_LENGTH",
+    any_cast: bool = False,
 ) -> Expression:
-    """The value as `field.type`. `by_name` says how the fields of structs are matched."""
-    assignment = _Assignment(context, by_name, not_null_error)
-    stored = assignment.assign(expression, _declared(field), field.nullable, (field.name,))
+    """The value as `field.type`. `by_name` says how the fields of structs are matched.
+
+    With `any_cast`, the ANSI policy takes every value that an ANSI cast takes.
+    """
+    assignment = _Assignment(context, by_name, not_null_error, length_error, any_cast)
+    stored = assignment.assign(expression, declared_type(field), field.nullable, (field.name,))
     if stored.type == field.type:
         return stored
     return Call(field.type, stored.nullable, "cast", "$0", (stored,))
@@ -39,6 +44,8 @@ class _Assignment(Struct, frozen=True):
     context: Context
     by_name: bool
     not_null_error: str
+    length_error: str
+    any_cast: bool
 
     def assign(
         self, value: Expression, target: t.DataType, nullable: bool, path: tuple[str, ...]
@@ -48,7 +55,7 @@ class _Assignment(Struct, frozen=True):
         else:
             stored = self._atomic(value, t.without_char_types(target), path)
         if isinstance(target, t.CharType | t.VarcharType):
-            stored = _within_length(stored, target)
+            stored = _within_length(stored, target, self.length_error)
         if nullable or not stored.nullable:
             return stored
         if isinstance(stored, Literal) and stored.value is not None:
@@ -64,6 +71,9 @@ class _Assignment(Struct, frozen=True):
         policy = self.context.settings["spark.sql.storeAssignmentPolicy"].strip().lower()
         if policy == "legacy" and rules.can_cast(source, target, ansi=False):
             return convert(value, target, "legacy", self.context)
+        only_by_cast = self.any_cast and policy == "ansi" and not rules.can_store(source, target)
+        if only_by_cast and rules.can_cast(source, target, ansi=True):
+            return convert(value, target, "ansi", self.context)
         if not (rules.can_store if policy == "ansi" else rules.can_up_cast)(source, target):
             raise AnalysisError(
                 f"{_INCOMPATIBLE}.CANNOT_SAFELY_CAST",
@@ -94,7 +104,7 @@ class _Assignment(Struct, frozen=True):
 
             def assign_field(part: Expression, position: int) -> Expression:
                 field = fields[position]
-                return self.assign(part, _declared(field), field.nullable, (*path, field.name))
+                return self.assign(part, declared_type(field), field.nullable, (*path, field.name))
 
             return repack(value, plain, indexes, assign_field)
         inner = rules.parts(target)
@@ -127,7 +137,7 @@ class _Assignment(Struct, frozen=True):
         return indexes
 
 
-def _declared(field: t.StructField) -> t.DataType:
+def declared_type(field: t.StructField) -> t.DataType:
     """The field's type, with CHAR and VARCHAR back in the places that its metadata gives."""
     if CHAR_VARCHAR_KEY not in field.metadata:
         return field.type
@@ -156,10 +166,12 @@ def _has_lengths(data_type: t.DataType) -> bool:
     )
 
 
-def _within_length(value: Expression, declared: t.CharType | t.VarcharType) -> Expression:
+def _within_length(
+    value: Expression, declared: t.CharType | t.VarcharType, error_class: str
+) -> Expression:
     """Trailing spaces past the limit are dropped, and a CHAR is padded."""
     limit = declared.length
-    error = fail("EXCEED_LIMIT_LENGTH", f"'A value is longer than {declared.sql} allows.'")
+    error = fail(error_class, f"'A value is longer than {declared.sql} allows.'")
     short = f"rpad($0, {limit}, ' ')" if isinstance(declared, t.CharType) else "$0"
     template = (
         f"CASE WHEN length($0) <= {limit} THEN {short}"

@@ -67,7 +67,7 @@ def comparison_type(left: Expression, right: Expression, context: Context) -> t.
             return _with_string(other)
         if isinstance(other, t.DecimalType):
             return t.DOUBLE
-        return other if rules.is_atomic(other) else None
+        return other if rules.is_atomic(other) and not isinstance(other, INTERVALS) else None
     if isinstance(a, rules.NESTED):
         widening = Widening(widening.ansi, widening.case_sensitive, False, widens_decimals=False)
         return widening.of_two(a, b) or (t.as_nullable(a) if rules.same_structure(a, b) else None)

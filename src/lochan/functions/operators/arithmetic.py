@@ -39,24 +39,26 @@ def _binary(call: Invocation) -> Expression:
     operator = _TRIES.get(call.name, "%" if call.name == "mod" else call.name)
     mode: Mode = "try" if call.name in _TRIES else "ansi" if call.ansi else "legacy"
     if isinstance(left.type, temporal.TYPES) or isinstance(right.type, temporal.TYPES):
-        return temporal.calculate(call, operator, mode)
+        result = temporal.calculate(call, operator, mode)
+        return replace(result, nullable=True) if mode == "try" else result
     left, right = _numbers(call, operator, left, right)
     if isinstance(left.type, t.DecimalType) and isinstance(right.type, t.DecimalType):
         return _decimal(operator, left, right, mode)
-    result = left.type
-    if isinstance(result, t.IntegralType) and operator in _FOLDS:
-        return _integer(operator, left, right, result, mode)
+    number = left.type
+    if isinstance(number, t.IntegralType) and operator in _FOLDS:
+        return _integer(operator, left, right, number, mode)
     template = f"$0 {operator} $1"
     if operator in _FOLDS:
-        return Call(result, left.nullable or right.nullable, operator, template, (left, right))
+        nullable = left.nullable or right.nullable or mode == "try"
+        return Call(number, nullable, operator, template, (left, right))
     if operator == "pmod":
-        template = _positive_remainder(result)
+        template = _positive_remainder(number)
     elif operator == "div":
         # Only the lowest BIGINT divided by -1 overflows.
         wraps = f"CASE WHEN $1 = -1 THEN {wrapped('-$0::HUGEINT', t.LONG)} ELSE $0 // $1 END"
         template = "$0 // $1" if call.ansi else wraps
     template = by_zero(operator, template, right, mode == "ansi")
-    return Call(result, True, operator, template, (left, right))
+    return Call(number, True, operator, template, (left, right))
 
 
 @function("positive", display=pattern("(+ {})"))
@@ -99,7 +101,7 @@ def _numbers(
             left, right = coerce_all((left, right), promoted, context)
     a, b = operand_types(left, right)
     both = Widening.of(context, promotes_strings=False).of_two(a, b)
-    if both == t.NULL:
+    if both == t.NULL or (a == t.NULL and operator == "/" and isinstance(b, t.DecimalType)):
         both = t.LONG if operator == "div" else t.DOUBLE
     if not isinstance(both, rules.EXACT_NUMBERS if operator == "div" else t.NumericType):
         raise wrong_operands(call, left.type, right.type)

@@ -2,7 +2,7 @@
 
 from lochan.core import types as t
 from lochan.functions.casts.checks import wrapped
-from lochan.functions.casts.coercion import Widening, coerce_all, comparison_type
+from lochan.functions.casts.coercion import coerce_all, comparison_type
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators.display import infix, pattern
 from lochan.functions.operators.mismatches import wrong_operands
@@ -15,15 +15,14 @@ _SHIFTS = {"shiftleft": "<<", "shiftright": ">>", "shiftrightunsigned": ">>>"}
 @function("&", "|", "^", display=infix())
 def _bitwise(call: Invocation) -> Expression:
     left, right = call.count(2, 2)
-    if call.ansi:
-        both = comparison_type(left, right, call.context)
-    else:  # a string becomes a double, and is then refused
-        types = (t.DOUBLE if e.type == t.STRING else e.type for e in (left, right))
-        both = Widening.of(call.context, promotes_strings=False).of_all(types)
+    types = [left.type, right.type]
+    both = comparison_type(left, right, call.context)
+    if not call.ansi and t.STRING in types:  # it becomes a double, and is then refused
+        types, both = [t.DOUBLE if kind == t.STRING else kind for kind in types], None
     if both == t.NULL:
         both = t.INT
     if not isinstance(both, t.IntegralType):
-        raise wrong_operands(call, left.type, right.type)
+        raise wrong_operands(call, *types)
     template = "xor($0, $1)" if call.name == "^" else f"$0 {call.name} $1"
     return call.result(both, template, *coerce_all((left, right), both, call.context))
 

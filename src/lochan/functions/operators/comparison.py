@@ -58,6 +58,8 @@ def _in(call: Invocation) -> Expression:
         raise different_types(call, operands)
     _require_order(call, both)
     template = f"$0 IN ({', '.join(f'${index}' for index in range(1, len(operands)))})"
+    if len(options) == 1:  # DuckDB would read a lone scalar subquery as the list itself
+        template = "$0 = $1"
     return call.result(t.BOOLEAN, template, *_operands(operands, both, call.context))
 
 

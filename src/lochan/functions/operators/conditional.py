@@ -56,18 +56,13 @@ def _nullif(call: Invocation) -> Expression:
 @function("coalesce", "nvl", "ifnull")
 def _coalesce(call: Invocation) -> Expression:
     values = _unified(call, call.count(1, None) if call.name == "coalesce" else call.count(2, 2))
-
-    def first_of(template: str, *options: Expression) -> Expression:
-        nullable = all(option.nullable for option in options)
-        return call.result(values[0].type, template, *options, nullable=nullable)
-
-    if not any(map(may_fail, values[1:])):
-        return first_of(f"coalesce({', '.join(f'${i}' for i in range(len(values)))})", *values)
-    # DuckDB lifts common subexpressions out of coalesce, and computes them for every row.
-    result = values[-1]
-    for value in reversed(values[:-1]):
-        result = first_of("CASE WHEN $0 IS NOT NULL THEN $0 ELSE $1 END", value, result)
-    return result
+    places = [f"${index}" for index in range(len(values))]
+    if any(map(may_fail, values[1:])):
+        # DuckDB lifts common subexpressions out of coalesce, and computes them for every row.
+        # It lifts nothing out of a CASE, nor a CASE that is volatile.
+        places[1:] = [f"CASE WHEN random() < 2 THEN coalesce({', '.join(places[1:])}) END"]
+    nullable = all(value.nullable for value in values)
+    return call.result(values[0].type, f"coalesce({', '.join(places)})", *values, nullable=nullable)
 
 
 @function("nanvl")

@@ -70,7 +70,11 @@ def _element(array: Expression, element: t.DataType, key: Expression, context: C
             f"CASE WHEN $1 >= len($0) OR $1 < 0 AND $0 IS NOT NULL THEN {error}"
             " ELSE list_extract($0, $1::BIGINT + 1) END"
         )
-    return Call(element, True, "getitem", template, (array, index))
+    assert isinstance(array.type, t.ArrayType)
+    nullable = not context.settings.ansi or array.type.contains_null
+    return Call(
+        element, nullable or array.nullable or index.nullable, "getitem", template, (array, index)
+    )
 
 
 def _coerced(

@@ -119,9 +119,12 @@ def _additive(
     if isinstance(right.type, _SPANS):
         return _plus_span(call, operator, left, right)
     if operator == "-":
+        times = isinstance(left.type, rules.DATETIMES) or isinstance(right.type, rules.TIMESTAMPS)
+        if times and not call.ansi and t.STRING in (left.type, right.type):
+            raise call.mismatch("UNEXPECTED_INPUT_TYPE", "with ANSI off, a STRING here is a DOUBLE")
         if isinstance(left.type, rules.TIMESTAMPS) or isinstance(right.type, rules.TIMESTAMPS):
             return _difference(call, left, right)
-        is_date = right.type == t.NULL or (right.type == t.STRING and call.ansi)
+        is_date = right.type == t.NULL or right.type == t.STRING
         if right.type == t.DATE or (left.type == t.DATE and is_date):
             left, right = call.expect(t.DATE, t.DATE)
             return call.result(_DAYS, f"($0 - $1)::BIGINT * {MICROS_PER_DAY}", left, right)
@@ -184,6 +187,9 @@ def _sum_of_spans(
 def _scaled(
     call: Invocation, operator: str, span: Expression, factor: Expression, mode: Mode
 ) -> Expression | None:
+    if operator == "div" and t.NULL in (span.type, factor.type):
+        other = factor.type if span.type == t.NULL else span.type
+        span, factor = coerce_all((span, factor), other, call.context)
     kind = span.type
     if not isinstance(kind, _SPANS):
         return None
