@@ -61,6 +61,10 @@ class Analyzer:
         scope = scope_of(self._resolver, *inputs)
         return self._simplifier.expression(expressions.condition(expression, scope, "a condition"))
 
+    def text(self, expression: ex.Expression, *inputs: Bound) -> str:
+        """As it would read in a column's automatic name."""
+        return expressions.resolve(expression, scope_of(self._resolver, *inputs)).text()
+
 
 def _with_parameters(node: rel.WithParameters, resolver: Resolver) -> Bound:
     return replace(resolver, arguments=dict(node.arguments)).relation(node.child)

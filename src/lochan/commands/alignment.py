@@ -1,49 +1,87 @@
 """Fits a query's columns, or a statement's assignments, to a table's."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted, suggestion
-from lochan.functions.casts import rules
 from lochan.functions.casts.assignment import store_assign
-from lochan.functions.casts.cast import convert
+from lochan.functions.casts.nested import once, rebuild
 from lochan.functions.operators.extraction import get_field, make_struct
-from lochan.plan import operators as op
+from lochan.plan import build
 from lochan.plan.expressions import Name
-from lochan.plan.typed import Expression, literal
+from lochan.plan.typed import Expression, literal, new_column
+from lochan.tables.evolution import parts, with_parts
 from lochan.tables.table import Table
 
 
-def assign(table: Table, value: Expression, field: t.StructField, by_name: bool) -> Expression:
+def assign(
+    table: Table, value: Expression, field: t.StructField, by_name: bool, any_cast: bool = False
+) -> Expression:
+    too_long = (
+        "DELTA_EXCEED_CHAR_VARCHAR_LIMIT" if table.format == "delta" else "EXCEED_LIMIT_LENGTH"
+    )
     return store_assign(
-        value, field, table.context, by_name=by_name, not_null_error=table.not_null_error
+        value,
+        field,
+        table.context,
+        by_name=by_name,
+        not_null_error=table.not_null_error,
+        length_error=too_long,
+        any_cast=any_cast,
     )
 
 
 def assign_cast(table: Table, value: Expression, field: t.StructField, by_name: bool) -> Expression:
     """UPDATE and MERGE take more than INSERT does: any value that an ANSI cast takes."""
-    source, target = value.type, field.type
-    policy = table.context.settings["spark.sql.storeAssignmentPolicy"].strip().lower()
-    only_by_cast = rules.can_cast(source, target, ansi=True) and not rules.can_store(source, target)
-    if policy == "ansi" and only_by_cast and not isinstance(target, rules.NESTED):
-        value = convert(value, target, "ansi", table.context)
-    return assign(table, value, field, by_name)
+    return assign(table, value, field, by_name, any_cast=True)
 
 
-def whole_row(
-    table: Table, schema: t.StructType, values: Mapping[str, Expression], by_name: bool
-) -> list[tuple[str, Expression]]:
-    """A value for every field. `values` is keyed by the fields' own names, and may lack some."""
-    return [
-        (field.name, assign(table, values.get(field.name, literal(None, t.NULL)), field, by_name))
-        for field in schema.fields
-    ]
+@contextmanager
+def delta_errors(table: Table, classes: Mapping[str, str]) -> Iterator[None]:
+    """For the faults that Delta names for itself. `classes` is keyed by Spark's last subclass."""
+    try:
+        yield
+    except AnalysisError as error:
+        own = classes.get(error.error_class.rpartition(".")[2])
+        if own is None or table.format != "delta":
+            raise
+        raise AnalysisError(own, error.message) from None
 
 
-def align_by_name(table: Table, schema: t.StructType, rows: op.Operator) -> op.Operator:
-    values = by_field(table, schema, ((column.name, column) for column in rows.output))
-    return op.project(rows, whole_row(table, schema, values, by_name=True))
+def lacks_fields(given: t.DataType, wanted: t.DataType) -> bool:
+    if type(given) is not type(wanted):
+        return False
+    found = {field.name.lower(): field.type for field in parts(given)}
+    return any(
+        field.name.lower() not in found or lacks_fields(found[field.name.lower()], field.type)
+        for field in parts(wanted)
+    )
+
+
+def padded(value: Expression, wanted: t.DataType) -> Expression:
+    """With a NULL for each field of `wanted`, at any depth, that the value lacks."""
+    given, inner = value.type, parts(wanted)
+    if not lacks_fields(given, wanted):
+        return value
+    if not isinstance(given, t.StructType):
+        fields = [
+            t.StructField(ours.name, padded(new_column("", ours.type), theirs.type).type)
+            for ours, theirs in zip(parts(given), inner, strict=True)
+        ]
+        return rebuild(value, with_parts(given, fields), lambda x, i: padded(x, inner[i].type))
+
+    def pad(struct: Expression) -> Expression:
+        types = {field.name.lower(): field.type for field in inner}
+        members = [
+            (name, padded(get_field(struct, index), types.pop(name.lower(), t.NULL)))
+            for index, name in enumerate(given.names)
+        ]
+        whole = make_struct([*members, *((n, literal(None, x)) for n, x in types.items())])
+        return build.case([(build.is_null(struct), literal(None, whole.type))], whole)
+
+    return once(value, pad)
 
 
 def by_field(
@@ -82,6 +120,7 @@ def updated_values(
     schema: t.StructType,
     old: Mapping[str, Expression],
     assignments: Sequence[tuple[Name, Expression]],
+    evolving: bool,
 ) -> dict[str, Expression]:
     """The new value of each field that an assignment names, or names a part of."""
     grouped: dict[t.StructField, list[tuple[Name, Expression]]] = {}
@@ -100,9 +139,12 @@ def updated_values(
             message = f"{quoted(field.name)} is {field.type.sql}, and has no fields to assign."
             raise AnalysisError("INVALID_EXTRACT_BASE_FIELD_TYPE", message)
         inner = {name: get_field(old[field.name], i) for i, name in enumerate(field.type.names)}
-        return make_struct(list((inner | updated_values(table, field.type, inner, parts)).items()))
+        inner |= updated_values(table, field.type, inner, parts, evolving)
+        return make_struct(list(inner.items()))
 
     def fit(field: t.StructField, value: Expression) -> Expression:
+        if evolving:
+            return assign_cast(table, padded(value, field.type), field, by_name=True)
         return assign_cast(table, value, field, by_name=_same_field_names(value.type, field.type))
 
     return {field.name: fit(field, new_value(field, parts)) for field, parts in grouped.items()}

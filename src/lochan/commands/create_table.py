@@ -1,23 +1,28 @@
 """CREATE TABLE and DROP TABLE. The files come first, so the catalog never names a missing table."""
 
+import os
 from contextlib import suppress
 
 import msgspec
 
 from lochan.catalog.session_catalog import CATALOG, check_name
 from lochan.catalog.store import TableEntry
-from lochan.commands.alignment import align_by_name
-from lochan.commands.definition import define, query_schema
+from lochan.commands.definition import define
 from lochan.commands.dispatch import runs
+from lochan.commands.writing import named, write_rows
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.core.json_types import to_json
 from lochan.core.settings import Options
+from lochan.plan.catalog_commands import CreateTableLike
 from lochan.plan.commands import CreateTable, DropTable, TableSpec
 from lochan.plan.operators import Operator
+from lochan.plan.relations import Table as TableName
 from lochan.planning.formats import TRANSACTIONAL
 from lochan.planning.statement import Statement
+from lochan.storage.local import TEMPORARY_PREFIX
 from lochan.storage.locations import resolve, storage_for
+from lochan.tables.evolution import query_schema
 from lochan.tables.table import Definition, Operation, Table
 
 
@@ -35,7 +40,7 @@ def create_table(statement: Statement, command: CreateTable) -> None:
         exists, entry = table.exists(), None
     else:
         old = catalog.find(command.name)
-        entry = _new_entry(statement, command, format, options, old)
+        entry = new_entry(statement, command, format, options, old)
         table = statement.table_at(format, catalog.location(entry), options)
         exists = old is not None
     if exists and command.mode == "if_not_exists":
@@ -49,12 +54,12 @@ def create_table(statement: Statement, command: CreateTable) -> None:
     name = (entry.database, entry.name) if entry else None
     external = entry is None or entry.kind == "external"
     if not exists and external and rows is None and table.exists():
-        definition = _adopt(table, spec)
+        definition = _adopt(statement, table, spec)
     else:
         if not exists:
-            _check_unused(table, external and command.mode == "create_or_replace")
-        definition = define(spec, _columns(spec, rows), name)
-        definition = _write(table, definition, rows, replacing=table.exists())
+            check_unused(table, external and command.mode == "create_or_replace")
+        definition = define(statement, format, spec, _columns(spec, rows), name)
+        definition = _write(statement, table, definition, rows, replacing=table.exists())
     if entry is None:
         return
     if format not in TRANSACTIONAL:
@@ -68,12 +73,56 @@ def create_table(statement: Statement, command: CreateTable) -> None:
         raise already_exists(*command.name)
 
 
+@runs(CreateTableLike)
+def create_table_like(statement: Statement, command: CreateTableLike) -> None:
+    schema = statement.analyzer.query(TableName(command.source)).schema
+    entry, spec = statement.catalog.find(command.source), command.spec
+    spec = msgspec.structs.replace(spec, schema=query_schema(schema))
+    if statement.is_path(command.source) or (entry and entry.kind != "view"):
+        source = statement.writable(command.source)
+        like = statement.snapshot(source).definition
+        format = statement.format_name(spec.format or source.format)
+        if format == source.format == "hudi":
+            raise Unsupported("CREATE TABLE LIKE from Hudi to Hudi", "Declare the columns and key.")
+        spec = msgspec.structs.replace(
+            spec,
+            format=format,
+            schema=query_schema(like.schema),
+            partition_by=like.partition_columns,
+        )
+        if format == source.format:
+            spec = msgspec.structs.replace(
+                spec,
+                schema=like.schema,
+                cluster_by=like.cluster_by,
+                comment=like.comment,
+                properties=like.properties.without("clusteringColumns") | spec.properties,
+            )
+    create = CreateTable(command.name, spec)
+    if command.if_not_exists:
+        create = msgspec.structs.replace(create, mode="if_not_exists")
+    create_table(statement, create)
+
+
+def _managed_location(statement: Statement, database: str, name: str) -> str:
+    """A renamed table keeps its directory, so the next table of its old name gets another."""
+    catalog = statement.catalog
+    usual = catalog.managed_location(database, name)
+    taken = (
+        entry.location
+        for other in catalog.databases()
+        for entry in catalog.store.tables(other)
+        if entry.kind == "managed" and (entry.database, entry.name) != (database, name)
+    )
+    return f"{usual}-{os.urandom(6).hex()}" if usual in taken else usual
+
+
 def already_exists(*name: str) -> AnalysisError:
     message = f"The table or view {quoted(*name)} already exists."
     return AnalysisError("TABLE_OR_VIEW_ALREADY_EXISTS", message)
 
 
-def _new_entry(
+def new_entry(
     statement: Statement,
     command: CreateTable,
     format: str,
@@ -83,7 +132,7 @@ def _new_entry(
     catalog, spec = statement.catalog, command.spec
     database, name = catalog.qualify(command.name)
     check_name(name)
-    managed_location = catalog.managed_location(database, name)
+    managed_location = _managed_location(statement, database, name)
     given = spec.options.get("path") if spec.location is None else spec.location
     if given is None:
         entry = TableEntry(database, name, "managed", format, managed_location)
@@ -122,18 +171,23 @@ def _columns(spec: TableSpec, rows: Operator | None) -> t.StructType:
     return schema
 
 
-def _check_unused(table: Table, may_replace: bool) -> None:
+def check_unused(table: Table, may_replace: bool) -> None:
     """A new table must not take over files, which dropping or vacuuming it would delete."""
     if may_replace and table.format in TRANSACTIONAL and table.exists():
         return
-    if table.exists() or any(not e.is_directory for e in table.storage.walk(table.location)):
+    files = (e.path for e in table.storage.walk(table.location) if not e.is_directory)
+    leftover = f"/{TEMPORARY_PREFIX}"  # of a writer that was killed
+    in_use = any(leftover not in path.removeprefix(table.location) for path in files)
+    if in_use or (table.format in TRANSACTIONAL and table.exists()):
         message = f"Cannot create a table at {table.location}, which already holds files."
         raise AnalysisError("LOCATION_ALREADY_EXISTS", message)
 
 
-def _adopt(table: Table, spec: TableSpec) -> Definition:
+def _adopt(statement: Statement, table: Table, spec: TableSpec) -> Definition:
     """Checks the statement against the table that is already at its location."""
-    declared = define(spec, spec.schema) if spec.schema and spec.schema.fields else None
+    declared = None
+    if spec.schema and spec.schema.fields:
+        declared = define(statement, table.format, spec, spec.schema)
     if table.format not in TRANSACTIONAL and declared:
         return partition_columns_last(declared)
     snapshot = table.snapshot()
@@ -151,23 +205,28 @@ def _adopt(table: Table, spec: TableSpec) -> Definition:
         )
     if table.format == "delta":
         for key, value in spec.properties.items():
-            if Options(snapshot.properties).get(key) != value:
+            if snapshot.definition.properties.get(key) != value:
                 message = f"The table at {table.location} does not have {key}={value}."
                 raise AnalysisError("DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY", message)
     return found
 
 
 def _write(
-    table: Table, definition: Definition, rows: Operator | None, replacing: bool
+    statement: Statement,
+    table: Table,
+    definition: Definition,
+    rows: Operator | None,
+    replacing: bool,
 ) -> Definition:
     if table.format not in TRANSACTIONAL:
         definition = partition_columns_last(definition)
     operation = Operation("replace" if replacing else "create")
     try:
         with table.create(definition, operation) as transaction:
-            if rows is not None:
-                transaction.append(align_by_name(table, transaction.schema, rows))
-            transaction.commit()
+            if rows is None:
+                transaction.commit()
+            else:
+                write_rows(statement, table, transaction, rows, named(rows))
     except BaseException:
         if not replacing:
             remove_empty_directories(table)

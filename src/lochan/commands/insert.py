@@ -1,52 +1,57 @@
 """INSERT INTO and INSERT OVERWRITE."""
 
-from typing import Literal
+from msgspec.structs import replace
 
-import msgspec
-
-from lochan.commands.alignment import assign, by_field, find_field, whole_row
+from lochan.commands.alignment import assign, delta_errors, find_field
+from lochan.commands.defaults import with_defaults
 from lochan.commands.dispatch import runs
+from lochan.commands.writing import Scope, json_text, write_rows
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.functions.casts.cast import cast
 from lochan.functions.registry import apply
 from lochan.plan import build, typed
 from lochan.plan import operators as op
+from lochan.plan.catalog_commands import PartitionSpec
 from lochan.plan.commands import Insert
 from lochan.plan.expressions import Expression
 from lochan.planning.statement import Statement
 from lochan.sql.parser import parse_expression
-from lochan.tables.table import Condition, Operation, Snapshot, Table
+from lochan.tables.evolution import merge_schemas, parts, with_parts
+from lochan.tables.table import Condition, Operation, Snapshot
 
-Scope = Condition | Literal["dynamic"]
+_TOO_FEW = ("NOT_ENOUGH_DATA_COLUMNS", "STRUCT_MISSING_FIELDS", "CANNOT_FIND_DATA")
+_TOO_MANY = ("TOO_MANY_DATA_COLUMNS", "EXTRA_STRUCT_FIELDS", "EXTRA_COLUMNS")
+_DELTA_ERRORS = dict.fromkeys(_TOO_FEW, "DELTA_INSERT_COLUMN_ARITY_MISMATCH")
+_DELTA_ERRORS |= dict.fromkeys(_TOO_MANY, "DELTA_METADATA_MISMATCH")
+
+Values = list[tuple[str, typed.Expression]]
 
 
 @runs(Insert)
 def insert(statement: Statement, command: Insert) -> None:
     table = statement.writable(command.table.name, command.table.options)
     snapshot = statement.snapshot(table)
-    static = _static_partition(statement, snapshot, command)
-    rows = _aligned(table, snapshot.data_schema, statement.query(command.query), command, static)
-    scope = None
+    static = partition_values(statement, snapshot, command.partition)
+    with delta_errors(table, {} if command.columns else _DELTA_ERRORS):
+        rows, values = _values(statement, snapshot, command, static)
+    scope, parameters = None, {"mode": "Append"}
     if command.overwrite or command.replace_where is not None:
-        scope = overwrite_scope(statement, snapshot, command.replace_where, static)
-    write(snapshot, "insert", rows, scope)
-
-
-def write(
-    snapshot: Snapshot, kind: Literal["insert", "save"], rows: op.Operator, scope: Scope | None
-) -> None:
-    """Appends rows that fit the table, or replaces those in `scope` with them."""
-    parameters = {
-        "mode": "Append" if scope is None else "Overwrite",
-        "partitionBy": msgspec.json.encode(snapshot.partition_columns).decode(),
-    }
-    with snapshot.begin(Operation(kind, parameters)) as transaction:
-        if scope is None:
-            transaction.append(rows)
-        else:
-            transaction.overwrite(_checked(rows, scope), scope)
-        transaction.commit()
+        scope, parameters = overwrite_scope(statement, snapshot, command.replace_where, static)
+    parameters["partitionBy"] = json_text(snapshot.partition_columns)
+    schema = _evolved(snapshot, values, command.by_name) if table.merges_schema else None
+    with (
+        snapshot.begin(Operation("insert", parameters, schema)) as transaction,
+        delta_errors(table, _DELTA_ERRORS),
+    ):
+        write_rows(
+            *(statement, table, transaction, rows, values),
+            structs=("padded" if table.merges_schema else "by name")
+            if command.by_name
+            else "by position",
+            scope=scope,
+            missing_error="DELTA_INSERT_COLUMN_MISMATCH",
+        )
 
 
 def overwrite_scope(
@@ -54,7 +59,9 @@ def overwrite_scope(
     snapshot: Snapshot,
     replace_where: Expression | None,
     static: dict[str, typed.Expression],
-) -> Scope:
+) -> tuple[Scope, dict[str, str]]:
+    """The rows that an overwrite replaces, and how history shows it."""
+    parameters = {"mode": "Overwrite"}
     options = snapshot.table.options
     if replace_where is None and "replaceWhere" in options:
         replace_where = parse_expression(options["replaceWhere"])
@@ -74,38 +81,33 @@ def overwrite_scope(
         if typed.has_subquery(condition) or not typed.is_deterministic(condition):
             raise Unsupported("a subquery or a random value in replaceWhere")
         predicates = typed.conjuncts(condition)
+        parameters["predicate"] = statement.analyzer.text(replace_where, bound)
     elif mode == "dynamic" and len(static) < len(snapshot.partition_columns):
-        return "dynamic"
+        return "dynamic", parameters
     else:
-        predicates = [apply(statement.context, "<=>", columns[n], v) for n, v in static.items()]
+        return in_partition(statement, snapshot, static), parameters
     used = typed.column_ids(build.all_of(predicates))
-    return Condition(tuple(c for c in columns.values() if c.id in used), tuple(predicates))
+    read = tuple(column for column in columns.values() if column.id in used)
+    return Condition(read, tuple(predicates)), parameters
 
 
-def _checked(rows: op.Operator, scope: Scope) -> op.Operator:
-    """Fails on a row outside the scope, which running the statement again would duplicate."""
-    if scope == "dynamic" or not scope.predicates:
-        return rows
-    by_name = {column.name: column for column in rows.output}
-    inside = typed.substitute(
-        build.all_of(scope.predicates), {c.id: by_name[c.name] for c in scope.columns}
-    )
-    refuse = build.fail(
-        t.BOOLEAN,
-        "DELTA_REPLACE_WHERE_MISMATCH",
-        "A row to be written does not match the condition of the rows that it replaces.",
-    )
-    return op.where(rows, build.case([(inside, typed.TRUE)], refuse))
+def in_partition(
+    statement: Statement, snapshot: Snapshot, values: dict[str, typed.Expression]
+) -> Condition:
+    columns = tuple(typed.column_for(f) for f in snapshot.data_schema.fields if f.name in values)
+    equal = (apply(statement.context, "<=>", column, values[column.name]) for column in columns)
+    return Condition(columns, tuple(equal))
 
 
-def _static_partition(
-    statement: Statement, snapshot: Snapshot, command: Insert
+def partition_values(
+    statement: Statement, snapshot: Snapshot, partition: PartitionSpec
 ) -> dict[str, typed.Expression]:
+    """The columns to which a PARTITION clause gives a value."""
     values = {}
-    for name, value in command.partition:
+    for name, value in partition:
         field = snapshot.data_schema.find(name)
         if field is None or field.name not in snapshot.partition_columns:
-            message = f"{quoted(name)} is not a partition column of {quoted(*command.table.name)}."
+            message = f"{quoted(name)} is not among the table's partition columns."
             raise AnalysisError("NON_PARTITION_COLUMN", message)
         if value is not None:
             given = cast(statement.analyzer.expression(value), field.type, statement.context)
@@ -113,19 +115,26 @@ def _static_partition(
     return values
 
 
-def _aligned(
-    table: Table,
-    schema: t.StructType,
-    rows: op.Operator,
-    command: Insert,
-    static: dict[str, typed.Expression],
-) -> op.Operator:
+def _values(
+    statement: Statement, snapshot: Snapshot, command: Insert, static: dict[str, typed.Expression]
+) -> tuple[op.Operator, Values]:
+    """The query, and the table's column for each of its own."""
+    schema, rules = snapshot.data_schema, snapshot.rules
     if command.by_name:
-        names = [column.name for column in rows.output]
-    elif command.columns:
-        names = [find_field(schema, name).name for name in command.columns]
-    else:
-        names = [name for name in schema.names if name not in static]
+        rows = statement.query(command.query)
+        return rows, [*((column.name, column) for column in rows.output), *static.items()]
+    fields = [field for field in schema.fields if field.name not in static]
+    if command.columns:
+        fields = [find_field(schema, name) for name in command.columns]
+    query, keywords = with_defaults(statement, command.query, fields)
+    rows = statement.query(query)
+    names = [field.name for field in fields]
+    computed = {*rules.generated, *rules.identities}
+    if not command.columns:
+        if computed.issuperset(names[len(rows.output) :]):
+            del names[len(rows.output) :]
+        if snapshot.table.merges_schema:
+            names += [column.name for column in rows.output[len(names) :]]
     if len(names) != len(rows.output):
         amount = "TOO_MANY" if len(names) < len(rows.output) else "NOT_ENOUGH"
         raise AnalysisError(
@@ -133,5 +142,27 @@ def _aligned(
             f"{quoted(*command.table.name)} takes {len(names)} columns"
             f" ({', '.join(map(quoted, names))}), and the query has {len(rows.output)}.",
         )
-    values = by_field(table, schema, [*zip(names, rows.output, strict=True), *static.items()])
-    return op.project(rows, whole_row(table, schema, values, command.by_name))
+    omitted = set()
+    for field, seen in zip(fields, keywords, strict=True):
+        if field.name in computed and True in seen:
+            if False in seen:
+                raise Unsupported(f"DEFAULT for {quoted(field.name)} in only some of the rows")
+            omitted.add(field.name)
+    values = [pair for pair in zip(names, rows.output, strict=True) if pair[0] not in omitted]
+    return rows, [*values, *static.items()]
+
+
+def _evolved(snapshot: Snapshot, values: Values, by_name: bool) -> t.StructType | None:
+    def renamed(given: t.DataType, ours: t.DataType) -> t.DataType:
+        if type(given) is not type(ours) or not (inner := parts(given)):
+            return given
+        pairs = zip(inner, parts(ours), strict=False)
+        known = [replace(a, name=b.name, type=renamed(a.type, b.type)) for a, b in pairs]
+        return with_parts(given, known + inner[len(known) :])
+
+    schema, fields = snapshot.data_schema, []
+    for name, value in values:
+        ours = None if by_name else schema.find(name)
+        fields.append(t.StructField(name, renamed(value.type, ours.type) if ours else value.type))
+    merged = merge_schemas(schema, t.StructType(tuple(fields)), snapshot.widened)
+    return None if merged == schema else merged

@@ -1,50 +1,36 @@
 """MERGE: one join decides what happens to each row, and the format gets the row changes."""
 
-from collections.abc import Iterator
 from contextlib import ExitStack
 
-from msgspec import Struct
-
-from lochan.commands.alignment import assign_cast, whole_row
 from lochan.commands.dispatch import Output, runs
+from lochan.commands.merge_clauses import MergeClauses
 from lochan.commands.target import Target, row_counts
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, ExecutionError, Unsupported, quoted
+from lochan.core.errors import ExecutionError
 from lochan.functions.casts.cast import pretty_string
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.commands import Merge, MergeClause
-from lochan.plan.expressions import Attribute
 from lochan.plan.typed import Column, Expression, literal
 from lochan.planning.scans import plan_scans
 from lochan.planning.statement import Statement
 from lochan.tables.changes import RowChanges
-from lochan.tables.table import Operation
+from lochan.tables.table import Operation, Transaction
 
 _COUNTS = ("num_affected_rows", "num_updated_rows", "num_deleted_rows", "num_inserted_rows")
 _NO_CLAUSE = -1
 
 
-class Clause(Struct, frozen=True):
-    """`applies` includes whether the row is matched. `values` is keyed by column."""
-
-    action: str
-    applies: Expression
-    values: dict[str, Expression]
-
-
 @runs(Merge, row_counts(*_COUNTS))
 def merge(statement: Statement, command: Merge) -> Output:
-    if command.schema_evolution:
-        raise Unsupported("MERGE WITH SCHEMA EVOLUTION")
     plan = MergePlan(statement, command)
-    operation = Operation("merge")
+    operation = plan.operation
     plan.target.snapshot.check_assignment(operation, plan.updated)
     with plan.target.snapshot.begin(operation) as transaction, ExitStack() as held:
         # Computed once: it may be costly or random, and is read more than once.
         source = held.enter_context(statement.engine.materialize(plan_scans(plan.source_rows)))
         condition = build.all_of([plan.condition, *plan.key_ranges(source)])
-        decided = plan_scans(plan.decisions(source, condition))
+        decided = plan.enforced(plan_scans(plan.decisions(source, condition)), transaction, held)
         changes = plan.changes(held.enter_context(statement.engine.materialize(decided)), source)
         read = typed.TRUE if command.not_matched_by_source else condition
         transaction.apply(changes, plan.target.read(read))
@@ -66,61 +52,26 @@ class MergePlan:
         in_source = build.is_not_null(self._in_source)
         in_target = build.is_not_null(self.target.row_id[0])
         self._matched = build.all_of([in_source, in_target])
-        self._clauses = [
-            *(self._clause(c, self._matched, True, True) for c in command.matched),
-            *(self._clause(c, build.negate(in_target), False, True) for c in command.not_matched),
-            *(
-                self._clause(c, build.negate(in_source), True, False)
-                for c in command.not_matched_by_source
-            ),
-        ]
-        assigned = {name for c in self._clauses if c.action == "update" for name in c.values}
+        clauses = MergeClauses(statement, command, self.target, self._source)
+        self._clauses = clauses.resolve(
+            self._matched, build.negate(in_target), build.negate(in_source)
+        )
+        self._enforcer = clauses.enforcer
+        schema = self.target.schema
+        evolved = None if schema == self.target.snapshot.data_schema else schema
+        self.operation = Operation("merge", clauses.parameters(), evolved)
+        assigned = {name for c in self._clauses if c.action == "update" for name in c.given}
         if assigned:
             assigned.update(self.target.snapshot.ordering_columns)
-        self.updated = [n for n in self.target.snapshot.data_schema.names if n in assigned]
+        self.updated = self._enforcer.changed_by(assigned)
 
         visible = {column.id for column in self._source.columns}
-        used = typed.column_ids(build.all_of([self.condition, *self._expressions()]))
+        parts = [part for one in self._clauses for part in (one.applies, *one.values.values())]
+        used = typed.column_ids(build.all_of([self.condition, *parts]))
         kept = tuple(c for c in self._source.plan.output if c.id in visible | used)
         self.source_rows = op.Project(
             (*kept, self._in_source), self._source.plan, (*kept, typed.TRUE)
         )
-
-    def _expressions(self) -> Iterator[Expression]:
-        for clause in self._clauses:
-            yield clause.applies
-            yield from clause.values.values()
-
-    def _clause(
-        self, clause: MergeClause, kind: Expression, sees_target: bool, sees_source: bool
-    ) -> Clause:
-        analyzer, target = self._statement.analyzer, self.target
-        schema = target.snapshot.data_schema
-        inputs = [target.bound] * sees_target + [self._source] * sees_source
-        if clause.condition is not None:
-            # CASE, so that the condition is never computed on the missing side's NULLs.
-            kind = build.case([(kind, analyzer.condition(clause.condition, *inputs))], typed.FALSE)
-        if clause.assignments is None:
-            values = {
-                field.name: assign_cast(
-                    target.table, self._source_column(field), field, by_name=True
-                )
-                for field in schema.fields
-            }
-        else:
-            values = target.new_values(
-                clause.assignments, lambda one: analyzer.expression(one.value, *inputs)
-            )
-        if clause.action == "insert":
-            omitted = t.StructType(tuple(f for f in schema.fields if f.name not in values))
-            values |= dict(whole_row(target.table, omitted, {}, by_name=True))
-        return Clause(clause.action, kind, values)
-
-    def _source_column(self, field: t.StructField) -> Expression:
-        if not any(column.name.lower() == field.name.lower() for column in self._source.columns):
-            message = f"The source has no column {quoted(field.name)}, which `*` needs."
-            raise AnalysisError("DELTA_MERGE_UNRESOLVED_EXPRESSION", message)
-        return self._statement.analyzer.expression(Attribute((field.name,)), self._source)
 
     def _keys(self) -> list[tuple[Column, Expression]]:
         """Each target column that the condition sets equal to something from the source."""
@@ -173,30 +124,49 @@ class MergePlan:
         if command.matched:  # kept with no clause too, to find a row that is matched twice
             wanted.append(self._matched)
 
-        def value(column: Column) -> tuple[str, Expression]:
-            branches = [
-                (build.compare("=", clause, _index(index)), one.values[column.name])
-                for index, one in enumerate(self._clauses)
-                if column.name in one.values
-            ]
-            # Only an updated column is read from the target.
-            kept = column if column.name in self.updated else literal(None, column.type)
-            return column.name, build.case(branches, kept)
+        needed = self._enforcer.needed_by(self.updated)
 
-        names = target.snapshot.data_schema.names if command.not_matched else self.updated
-        values = (value(target.columns[name]) for name in names)
+        def value(name: str) -> tuple[str, Expression]:
+            branches = [
+                (build.compare("=", clause, _index(index)), one.values[name])
+                for index, one in enumerate(self._clauses)
+                if name in one.values
+            ]
+            # Only what an update changes, or a rule on that needs, is read from the target.
+            old = target.old[name]
+            return name, build.case(branches, old if name in needed else literal(None, old.type))
+
+        values = map(value, target.schema.names if command.not_matched else needed)
         return op.project(op.where(chosen, build.any_of(wanted)), [*target.row_id, clause, *values])
+
+    def enforced(
+        self, decided: op.Operator, transaction: Transaction, held: ExitStack
+    ) -> op.Operator:
+        width = len(self.target.row_id)
+        inserted = self._chose(decided, [one.action == "insert" for one in self._clauses])
+        given = {
+            name: self._chose(decided, [name in one.given for one in self._clauses])
+            for name in self.target.schema.names
+        }
+        return self._enforcer.apply(
+            decided, transaction, held, inserted=inserted, given=given, skip=width + 1
+        )
+
+    def _chose(self, decided: op.Operator, among: list[bool]) -> Expression:
+        """Whether a row's clause is one of those marked."""
+        clause = decided.output[len(self.target.row_id)]
+        indexes = (index for index, marked in enumerate(among) if marked)
+        return build.any_of(build.compare("=", clause, _index(index)) for index in indexes)
 
     def changes(self, decided: op.Operator, source: op.Operator) -> RowChanges:
         width = len(self.target.row_id)
-        ids, clause = decided.output[:width], decided.output[width]
+        ids = decided.output[:width]
         values = {column.name: column for column in decided.output[width + 1 :]}
         if self._command.matched and self._is_ambiguous(decided, source):
             decided = self._one_per_row(decided, values)
 
         def does(action: str) -> Expression:
-            indexes = (i for i, one in enumerate(self._clauses) if one.action == action)
-            return build.any_of(build.compare("=", clause, _index(i)) for i in indexes)
+            return self._chose(decided, [one.action == action for one in self._clauses])
 
         counts = [(a, build.count_rows(does(a))) for a in ("delete", "update", "insert")]
         [(deleted, updated, inserted)] = self._statement.engine.rows(

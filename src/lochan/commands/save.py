@@ -2,17 +2,18 @@
 
 import msgspec
 
-from lochan.commands.alignment import align_by_name
 from lochan.commands.create_table import create_table, remove_empty_directories
-from lochan.commands.definition import define, query_schema
+from lochan.commands.definition import define
 from lochan.commands.dispatch import runs
-from lochan.commands.insert import overwrite_scope, write
-from lochan.core import types as t
+from lochan.commands.insert import insert, overwrite_scope
+from lochan.commands.writing import json_text, named, write_rows
 from lochan.core.errors import AnalysisError, quoted
 from lochan.plan import operators as op
-from lochan.plan.commands import CreateTable, Save
+from lochan.plan.commands import CreateTable, Insert, Save
+from lochan.plan.relations import Table as TableName
 from lochan.planning.formats import TRANSACTIONAL
 from lochan.planning.statement import Statement
+from lochan.tables.evolution import query_schema
 from lochan.tables.table import Operation, Snapshot, Table
 
 
@@ -35,8 +36,12 @@ def save(statement: Statement, command: Save) -> None:
     if command.mode == "overwrite" and _overwrite_replaces(table):
         spec = msgspec.structs.replace(spec, format=table.format)
         create_table(statement, CreateTable(command.name, spec, command.query, "replace"))
-    else:
+    elif table.format == "hudi" or (table.format == "delta" and command.mode == "overwrite"):
         _save_into(statement, statement.snapshot(table), command)
+    else:  # Spark makes an INSERT BY NAME of it, which casts
+        _check_layout(statement.snapshot(table), command)
+        target = TableName(command.name, spec.options.without("path"))
+        insert(statement, Insert(target, command.query, by_name=True))
 
 
 def _save_to_path(statement: Statement, command: Save) -> None:
@@ -60,15 +65,14 @@ def _save_to_path(statement: Statement, command: Save) -> None:
         return
 
     rows = _data_columns(table, statement.query(command.query))
-    definition = define(spec, query_schema(rows.schema))
+    definition = define(statement, table.format, spec, query_schema(rows.schema))
     parameters = {
         "mode": {"error": "ErrorIfExists"}.get(command.mode, command.mode.title()),
-        "partitionBy": msgspec.json.encode(definition.partition_columns).decode(),
+        "partitionBy": json_text(definition.partition_columns),
     }
     try:
         with table.create(definition, Operation("save", parameters)) as transaction:
-            transaction.append(align_by_name(table, transaction.schema, rows))
-            transaction.commit()
+            write_rows(statement, table, transaction, rows, named(rows))
     except BaseException:
         if not exists:
             remove_empty_directories(table)
@@ -76,53 +80,51 @@ def _save_to_path(statement: Statement, command: Save) -> None:
 
 
 def _overwrite_replaces(table: Table) -> bool:
+    """Delta passes over overwriteSchema when replaceWhere keeps some of the rows."""
     options = table.options
+    if table.save_overwrite_replaces:
+        return True
+    if not options.boolean("overwriteSchema") or "replaceWhere" in options:
+        return False
     mode = table.context.settings["spark.sql.sources.partitionOverwriteMode"]
-    in_part = (
-        "replaceWhere" in options or options.get("partitionOverwriteMode", mode).lower() != "static"
-    )
-    return table.save_overwrite_replaces or (options.boolean("overwriteSchema") and not in_part)
+    is_dynamic = options.get("partitionOverwriteMode", mode).lower() == "dynamic"
+    if is_dynamic and table.exists() and table.snapshot().partition_columns:
+        raise AnalysisError(
+            "DELTA_OVERWRITE_SCHEMA_WITH_DYNAMIC_PARTITION_OVERWRITE",
+            "overwriteSchema replaces every partition, and a dynamic overwrite keeps some.",
+        )
+    return True
 
 
-def _save_into(statement: Statement, snapshot: Snapshot, command: Save) -> None:
-    table, given = snapshot.table, command.spec.partition_by
+def _check_layout(snapshot: Snapshot, command: Save) -> None:
+    given = command.spec.partition_by
     if given and [n.lower() for n in given] != [n.lower() for n in snapshot.partition_columns]:
         raise AnalysisError(
             "DELTA_PARTITION_COLUMN_MISMATCH",
             f"The table is partitioned by {list(snapshot.partition_columns)}, not {list(given)}.",
         )
+    if command.spec.cluster_by:
+        both = command.spec.cluster_by, snapshot.definition.cluster_by
+        theirs, ours = ([".".join(name).lower() for name in names] for names in both)
+        if theirs != ours:
+            message = f"The table is clustered by {ours}, not {theirs}."
+            raise AnalysisError("DELTA_CLUSTERING_COLUMNS_MISMATCH", message)
+
+
+def _save_into(statement: Statement, snapshot: Snapshot, command: Save) -> None:
+    table = snapshot.table
+    _check_layout(snapshot, command)
     rows = _data_columns(table, statement.query(command.query))
-    if command.name is None:
-        for column in rows.output:
-            field = snapshot.data_schema.find(column.name)
-            if field and not _fits(column.type, field.type):
-                raise AnalysisError(
-                    "DELTA_FAILED_TO_MERGE_FIELDS",
-                    f"{quoted(field.name)} is {field.type.sql} in the table,"
-                    f" and {column.type.sql} in the data.",
-                )
-    scope = overwrite_scope(statement, snapshot, None, {}) if command.mode == "overwrite" else None
-    write(snapshot, "save", align_by_name(table, snapshot.data_schema, rows), scope)
+    schema = snapshot.schema_after_save(rows.schema)
+    scope, parameters = None, {"mode": "Append"}
+    if command.mode == "overwrite":
+        scope, parameters = overwrite_scope(statement, snapshot, None, {})
+    parameters["partitionBy"] = json_text(snapshot.partition_columns)
+    operation = Operation("save", parameters, None if schema == snapshot.data_schema else schema)
+    with snapshot.begin(operation) as transaction:
+        write_rows(statement, table, transaction, rows, named(rows), structs="padded", scope=scope)
 
 
 def _data_columns(table: Table, rows: op.Operator) -> op.Operator:
     """Without those that the format fills in, so that rows read from a table can be saved."""
     return op.project(rows, [c for c in rows.output if c.name not in table.meta_columns])
-
-
-def _fits(given: t.DataType, wanted: t.DataType) -> bool:
-    """A write by path casts nothing that could lose a digit."""
-    match given, wanted:
-        case t.IntegralType(), t.IntegralType():
-            return given.bits <= wanted.bits
-        case t.DecimalType(), t.DecimalType():
-            whole_digits = given.precision - given.scale <= wanted.precision - wanted.scale
-            return whole_digits and given.scale <= wanted.scale
-        case t.ArrayType(), t.ArrayType():
-            return _fits(given.element, wanted.element)
-        case t.MapType(), t.MapType():
-            return _fits(given.key, wanted.key) and _fits(given.value, wanted.value)
-        case t.StructType(), t.StructType():
-            found = ((field, wanted.find(field.name)) for field in given.fields)
-            return all(theirs and _fits(ours.type, theirs.type) for ours, theirs in found)
-    return given in (wanted, t.NULL) or (given, wanted) == (t.FLOAT, t.DOUBLE)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from lochan.commands.alignment import updated_values
+from lochan.analysis.analyzer import Bound
+from lochan.commands.alignment import assign_cast, delta_errors, padded, updated_values
+from lochan.commands.defaults import default_value, is_default
 from lochan.commands.dispatch import NOTHING, columns
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
@@ -13,11 +15,19 @@ from lochan.plan.expressions import Attribute, Name
 from lochan.plan.relations import Relation
 from lochan.planning.scans import pushable
 from lochan.planning.statement import Statement
+from lochan.tables.evolution import field_at
 from lochan.tables.table import Condition, Snapshot
+
+_MISFITS = ("STRUCT_MISSING_FIELDS", "EXTRA_STRUCT_FIELDS", "CANNOT_FIND_DATA")
+_DELTA_ERRORS = dict.fromkeys(_MISFITS, "DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION")
+_DELTA_ERRORS["INVALID_ROW_LEVEL_OPERATION_ASSIGNMENTS"] = "DELTA_CONFLICT_SET_COLUMN"
 
 
 class Target:
+    """`schema` is what the statement writes, and `old` a stored row in that schema."""
+
     def __init__(self, statement: Statement, relation: Relation) -> None:
+        self._statement = statement
         self._analyzer = statement.analyzer
         self.bound = statement.analyzer.relation(relation)
         self.scan = self.bound.plan
@@ -30,25 +40,55 @@ class Target:
             raise Unsupported(f"changing rows in {self.table.format} files", "Use Delta or Hudi.")
         self.columns = {column.name: column for column in self.scan.output}
         self.row_id = [self.columns[field.name] for field in self.snapshot.row_id]
+        self.schema = self.snapshot.data_schema
+        self.old: dict[str, typed.Expression] = dict(self.columns)
+        self.evolving = False
+        self._assignable = self.bound
+
+    def evolve(self, schema: t.StructType) -> None:
+        self.schema, self.evolving = schema, True
+        self.old = dict(self.columns)
+        for field in schema.fields:
+            column = self.columns.get(field.name) or typed.literal(None, t.NULL)
+            if column.type != field.type:
+                self.old[field.name] = assign_cast(
+                    self.table, padded(column, field.type), field, by_name=True
+                )
+            self.old.setdefault(field.name, column)
+        names = op.Values(tuple(map(typed.column_for, schema.fields)), ())
+        self._assignable = self._analyzer.bind(
+            names, self.bound.full_name(self.bound.columns[0])[:-1]
+        )
 
     def path(self, name: Name) -> Name:
         """The column, and any fields inside it, that the left side of an assignment names."""
-        node = self._analyzer.expression(Attribute(name), self.bound)
+        node = self._analyzer.expression(Attribute(name), self._assignable)
         depth = 0
         while isinstance(node, typed.Call) and node.name == "getfield":
             node, depth = node.arguments[0], depth + 1
-        if not isinstance(node, typed.Column) or not self.snapshot.data_schema.find(node.name):
+        if not isinstance(node, typed.Column) or not self.schema.find(node.name):
             message = f"{quoted(*name)} is no column, or field of a struct, that can be assigned."
             raise AnalysisError("UNSUPPORTED_FEATURE.ASSIGNMENT_TARGET", message)
         return (node.name, *name[len(name) - depth :])
 
+    def resolve(
+        self, assignments: Sequence[Assignment], *inputs: Bound
+    ) -> list[tuple[Name, typed.Expression]]:
+        def resolved(one: Assignment) -> tuple[Name, typed.Expression]:
+            path = self.path(one.column)
+            if not is_default(one.value, (c for bound in inputs for c in bound.columns)):
+                return path, self._analyzer.expression(one.value, *inputs)
+            field = field_at(self.schema, path)
+            assert field
+            return path, default_value(self._statement, field)
+
+        return list(map(resolved, assignments))
+
     def new_values(
-        self,
-        assignments: Sequence[Assignment],
-        resolve: Callable[[Assignment], typed.Expression],
+        self, assignments: Sequence[tuple[Name, typed.Expression]]
     ) -> dict[str, typed.Expression]:
-        resolved = [(self.path(one.column), resolve(one)) for one in assignments]
-        return updated_values(self.table, self.snapshot.data_schema, self.columns, resolved)
+        with delta_errors(self.table, _DELTA_ERRORS):
+            return updated_values(self.table, self.schema, self.old, assignments, self.evolving)
 
     def selects_partitions(self, condition: typed.Expression) -> bool:
         """Whether each partition passes or fails as a whole."""

@@ -3,49 +3,82 @@
 from contextlib import ExitStack
 
 from lochan.commands.dispatch import Output, runs
+from lochan.commands.rules import Enforcer
 from lochan.commands.target import Target, row_counts
+from lochan.commands.writing import json_text
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.commands import Delete, Update
 from lochan.planning.scans import plan_scans
 from lochan.planning.statement import Statement
 from lochan.tables.changes import RowChanges
-from lochan.tables.table import Operation
+from lochan.tables.table import Condition, Operation, Transaction
 
 
 @runs(Update, row_counts("num_affected_rows"))
-@runs(Delete, row_counts("num_affected_rows"))
-def change_rows(statement: Statement, command: Update | Delete) -> Output:
-    analyzer, engine = statement.analyzer, statement.engine
+def update(statement: Statement, command: Update) -> Output:
     target = Target(statement, command.target)
-    condition: typed.Expression = typed.TRUE
-    if command.condition is not None:
-        condition = analyzer.condition(command.condition, target.bound)
-    operation, values = Operation("delete"), {}
-    if isinstance(command, Update):
-        operation = Operation("update")
-        values = target.new_values(
-            command.assignments, lambda one: analyzer.expression(one.value, target.bound)
-        )
-        target.snapshot.check_assignment(operation, list(values))
+    condition, parameters = _condition(statement, target, command)
+    values = target.new_values(target.resolve(command.assignments, target.bound))
+    enforcer = Enforcer(statement, target.table, target.schema, target.snapshot.rules)
+    enforcer.check_given(values, updating=True)
+    updated, operation = enforcer.changed_by(values), Operation("update", parameters)
+    target.snapshot.check_assignment(operation, updated)
 
-    found = op.project(op.where(target.scan, condition), [*target.row_id, *values.items()])
-    read = target.read(condition)
+    width = len(target.row_id)
+    row = [(name, values.get(name, target.old[name])) for name in enforcer.needed_by(updated)]
+    rows: op.Operator = op.project(op.where(target.scan, condition), [*target.row_id, *row])
     with target.snapshot.begin(operation) as transaction, ExitStack() as held:
-        count = None
-        if not values and target.selects_partitions(condition):
-            count = transaction.drop_partitions(read)
+        given = dict.fromkeys(values, typed.TRUE)
+        rows = enforcer.apply(
+            rows, transaction, held, inserted=typed.FALSE, given=given, skip=width
+        )
+        changed = (column for column in rows.output[width:] if column.name in updated)
+        rows = op.project(rows, [*rows.output[:width], *changed])
+        count = _apply(statement, transaction, rows, tuple(updated), target.read(condition))
+    return [(count,)]
+
+
+@runs(Delete, row_counts("num_affected_rows"))
+def delete(statement: Statement, command: Delete) -> Output:
+    target = Target(statement, command.target)
+    condition, parameters = _condition(statement, target, command)
+    read = target.read(condition)
+    with target.snapshot.begin(Operation("delete", parameters)) as transaction:
+        count = transaction.drop_partitions(read) if target.selects_partitions(condition) else None
         if count is None:
-            rows = held.enter_context(engine.materialize(plan_scans(found)))
-            [(count,)] = engine.rows(op.aggregate(rows, [], [("count", build.count_rows())]))
-            transaction.apply(_changes(rows, count, tuple(values)), read)
+            rows = op.project(op.where(target.scan, condition), target.row_id)
+            return [(_apply(statement, transaction, rows, (), read),)]
         transaction.commit()
     return [(count,)]
 
 
-def _changes(rows: op.Operator, count: int, updated: tuple[str, ...]) -> RowChanges:
-    if count == 0:
-        return RowChanges()
-    if updated:
-        return RowChanges(updates=rows, updated=updated, num_updated=count)
-    return RowChanges(deletes=rows, num_deleted=count)
+def _condition(
+    statement: Statement, target: Target, command: Update | Delete
+) -> tuple[typed.Expression, dict[str, str]]:
+    """Also how history shows it."""
+    if command.condition is None:
+        return typed.TRUE, {"predicate": json_text(["true"] if isinstance(command, Delete) else [])}
+    condition = statement.analyzer.condition(command.condition, target.bound)
+    text = statement.analyzer.text(command.condition, target.bound)
+    return condition, {"predicate": json_text([text])}
+
+
+def _apply(
+    statement: Statement,
+    transaction: Transaction,
+    found: op.Operator,
+    updated: tuple[str, ...],
+    read: Condition,
+) -> int:
+    """Commits an update of these columns, or a delete if there are none. Counts the rows."""
+    with statement.engine.materialize(plan_scans(found)) as rows:
+        [(count,)] = statement.engine.rows(op.aggregate(rows, [], [("count", build.count_rows())]))
+        changes = RowChanges()
+        if count and updated:
+            changes = RowChanges(updates=rows, updated=updated, num_updated=count)
+        elif count:
+            changes = RowChanges(deletes=rows, num_deleted=count)
+        transaction.apply(changes, read)
+        transaction.commit()
+    return int(count)

@@ -9,14 +9,19 @@ from msgspec import Struct
 
 from lochan.core.errors import Unsupported
 from lochan.core.settings import NO_OPTIONS, Options
-from lochan.core.types import StructField, StructType
+from lochan.core.types import STRING, DataType, StructField, StructType
 from lochan.engine.engine import Engine
+from lochan.functions.casts.cast import cast
 from lochan.functions.context import Context
-from lochan.plan.operators import Operator, Source
+from lochan.plan.commands import ColumnRule, Identity
+from lochan.plan.expressions import Name
+from lochan.plan.operators import Operator, Source, aggregate
 from lochan.plan.table_commands import Alteration
-from lochan.plan.typed import Column, Expression
+from lochan.plan.typed import Column, Expression, column_for
 from lochan.storage.locations import storage_for
 from lochan.tables.changes import RowChanges
+from lochan.tables.evolution import merge_schemas, promoted
+from lochan.tables.partitions import directory_name
 
 
 class Definition(Struct, frozen=True):
@@ -27,6 +32,25 @@ class Definition(Struct, frozen=True):
     properties: Options = NO_OPTIONS
     comment: str | None = None
     name: tuple[str, str] | None = None  # its database and name, if the catalog will hold it
+    cluster_by: tuple[Name, ...] = ()
+    computed: tuple[ColumnRule, ...] = ()  # generated and identity columns, which `schema` lacks
+
+
+class Check(Struct, frozen=True):
+    """Every row must make `condition`, which is SQL text, true."""
+
+    description: str
+    condition: str
+    error_class: str
+    on_null: bool = False  # a NOT NULL, which follows its field through ALTER TABLE
+
+
+class Rules(Struct, frozen=True):
+    """What the commands compute and check for a format. An identity starts at its next value."""
+
+    checks: tuple[Check, ...] = ()
+    generated: Mapping[str, str] = {}
+    identities: Mapping[str, Identity] = {}
 
 
 class Operation(Struct, frozen=True):
@@ -62,6 +86,14 @@ class Transaction(ABC):
     @abstractmethod
     def schema(self) -> StructType:
         """The columns that a write supplies."""
+
+    @property
+    def rules(self) -> Rules:
+        return Rules()
+
+    def set_high_water_marks(self, marks: Mapping[str, int]) -> None:
+        """Records the last value that was generated for each of these identity columns."""
+        raise NotImplementedError
 
     @abstractmethod
     def append(self, rows: Operator) -> None:
@@ -128,6 +160,30 @@ class Snapshot(ABC):
         """The columns that a write supplies: `schema` without those that the format fills in."""
         return self.schema
 
+    @property
+    def definition(self) -> Definition:
+        return Definition(self.data_schema, self.partition_columns, Options(self.properties))
+
+    @property
+    def rules(self) -> Rules:
+        return Rules()
+
+    def schema_after_save(self, data: StructType) -> StructType:
+        """The data schema once a DataFrame writer has saved such rows. Raises if it may not."""
+        return merge_schemas(self.data_schema, data, promoted)
+
+    def widened(self, current: DataType, given: DataType, path: Name) -> DataType:
+        """A field's type once an INSERT or MERGE with schema evolution has stored `given`."""
+        return current
+
+    def partition_paths(self) -> list[str]:
+        """As SHOW PARTITIONS lists them."""
+        fields = {field.name: field for field in self.schema.fields}
+        columns = [column_for(fields[name]) for name in self.partition_columns]
+        keys = [(c.name, cast(c, STRING, self.table.context)) for c in columns]
+        found = self.table.engine.rows(aggregate(self.scan(columns, []), keys, []))
+        return ["/".join(map(directory_name, self.partition_columns, row)) for row in found]
+
     @abstractmethod
     def scan(self, columns: Sequence[Column], predicates: Sequence[Expression]) -> Operator: ...
 
@@ -164,6 +220,16 @@ class Table(ABC):
         self.engine = engine
         self.context = context
         self.storage = storage_for(location, context.settings)
+
+    @property
+    def auto_merges(self) -> bool:
+        """Whether the session has asked for schema evolution in every write."""
+        setting = "spark.databricks.delta.schema.autoMerge.enabled"
+        return self.format == "delta" and self.context.settings.boolean(setting)
+
+    @property
+    def merges_schema(self) -> bool:
+        return self.format == "delta" and self.options.boolean("mergeSchema", self.auto_merges)
 
     @abstractmethod
     def exists(self) -> bool: ...

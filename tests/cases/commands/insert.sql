@@ -14,7 +14,6 @@ select * from t;
 --> 6 | NULL | NULL | "x"
 insert into t values (null, 'a', 1, 'x');
 --> error: DELTA_NOT_NULL_CONSTRAINT_VIOLATED
--- gap: Delta gives its own class to Spark's EXCEED_LIMIT_LENGTH
 insert into t values (1, 'toolong', 1, 'x');
 --> error: DELTA_EXCEED_CHAR_VARCHAR_LIMIT
 insert into t values (1, 'a', 1000, 'x');

@@ -1,12 +1,14 @@
-"""The `protocol` and `metaData` actions of a new table, or of one that replaces another."""
+"""The `protocol` and `metaData` actions of a table that is new, replaced or given a new schema."""
 
 from uuid import uuid4
 
+from msgspec.structs import replace
+
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported
-from lochan.core.settings import Options
+from lochan.core.settings import NO_OPTIONS, Options
 from lochan.functions.context import Context
-from lochan.tables.delta import features, properties, schemas
+from lochan.tables.delta import clustering, features, properties, rules, schemas, widening
 from lochan.tables.delta.actions import Metadata, Protocol
 from lochan.tables.delta.state import TableState
 from lochan.tables.table import Definition, Operation
@@ -22,6 +24,8 @@ def new_table(
     # A writer's options may hold table properties too.
     given = Options(item for item in options.items() if item[0].lower().startswith("delta."))
     given |= definition.properties
+    if definition.cluster_by:
+        given |= clustering.REQUEST
     # `save` changes the schema of a table that is there, and REPLACE changes everything.
     kept = old.metadata if old and operation.kind == "save" else Metadata(str(uuid4()))
     if kept.schema_string is None:
@@ -35,6 +39,8 @@ def new_table(
         loose = t.as_nullable(schema)
         assert isinstance(loose, t.StructType)
         schema = loose
+    for rule in definition.computed:
+        schema = rules.with_rule(schema, rule, definition.partition_columns)
     mapped = configuration.get(schemas.MAPPING_MODE, "none").lower() != "none"
     schemas.check_schema(schema, definition.partition_columns, mapped)
     if mapped:
@@ -52,7 +58,43 @@ def new_table(
         configuration=configuration,
         created_time=kept.created_time or context.now // 1000,
     )
-    return features.required_protocol(metadata, given, old.protocol if old else None), metadata
+    return protocol_for(metadata, given, old.protocol if old else None), metadata
+
+
+def evolve(state: TableState, schema: t.StructType) -> tuple[Protocol, Metadata]:
+    """For a write that adds or widens fields."""
+    stored = schemas.stored_schema(state.metadata)
+    metadata = with_schema(state, state.metadata, stored, schema)
+    return protocol_for(metadata, NO_OPTIONS, state.protocol), metadata
+
+
+def with_schema(
+    state: TableState, metadata: Metadata, stored: t.StructType, schema: t.StructType
+) -> Metadata:
+    """`schema` takes over the files that were written under `stored`, field by field."""
+    configuration = dict(metadata.configuration)
+    mapped = configuration.get(schemas.MAPPING_MODE, "none").lower() != "none"
+    schemas.check_schema(schema, metadata.partition_columns, mapped)
+    schema = schemas.continued(stored, schema, widening.is_enabled(configuration))
+    if mapped:
+        used = Options(configuration).integer(schemas.MAX_COLUMN_ID, 0)
+        schema, last_id = schemas.with_mapping(schema, used, state.schema.mapping_mode == "none")
+        configuration[schemas.MAX_COLUMN_ID] = str(last_id)
+    text = schemas.schema_string(schema)
+    return replace(metadata, schema_string=text, configuration=configuration)
+
+
+def protocol_for(metadata: Metadata, given: Options, old: Protocol | None) -> Protocol:
+    """Delta turns column defaults on only when it is asked to."""
+    protocol = features.required_protocol(metadata, given, old)
+    name = "allowColumnDefaults"
+    asked = f"delta.feature.{name}" in given or (old and name in (old.writer_features or ()))
+    if name in (protocol.writer_features or ()) and not asked:
+        raise AnalysisError(
+            "WRONG_COLUMN_DEFAULTS_FOR_DELTA_FEATURE_NOT_ENABLED",
+            f"A column's DEFAULT needs the table property 'delta.feature.{name}' = 'supported'.",
+        )
+    return protocol
 
 
 def _check_replaces_all(definition: Definition, options: Options, context: Context) -> None:

@@ -5,8 +5,13 @@ from collections.abc import Callable, Mapping
 
 from lochan.core.errors import AnalysisError, suggestion
 from lochan.core.settings import Options, Settings
+from lochan.plan.expressions import Name
+from lochan.sql.parser import parse_name
 from lochan.tables.delta.features import PROTOCOL_KEYS
 
+STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns"
+# These describe one table's log and files, and do not follow its properties to another.
+_OWN = ("delta.incommittimestampenablement", "delta.rowtracking.")
 _DEFAULTS_PREFIX = "spark.databricks.delta.properties.defaults."
 _UNITS = {"microsecond": 0.001, "millisecond": 1, "second": 1000, "minute": 60_000}
 _UNITS |= {"hour": 3_600_000, "day": 86_400_000, "week": 604_800_000}
@@ -49,7 +54,7 @@ _KNOWN = {
     "delta.columnMapping.mode": _matching("none|name|id", "none, name or id"),
     "delta.compatibility.symlinkFormatManifest.enabled": _BOOLEAN,
     "delta.dataSkippingNumIndexedCols": _matching("-1|[0-9]{1,9}", "-1 or more"),
-    "delta.dataSkippingStatsColumns": _TEXT,
+    STATISTICS_COLUMNS: _TEXT,
     "delta.dataSkippingStringPrefixLength": _matching("[0-9]{1,9}", "0 or more"),
     "delta.deletedFileRetentionDuration": _DURATION,
     "delta.enableChangeDataFeed": _BOOLEAN,
@@ -89,7 +94,7 @@ def configuration(properties: Options, settings: Settings) -> dict[str, str]:
     kept = {}
     for key, value in properties.items():
         lower = key.lower()
-        if lower.startswith(PROTOCOL_KEYS):
+        if lower.startswith((*PROTOCOL_KEYS, *_OWN)):
             continue
         if lower in spellings:
             key = spellings[lower]
@@ -104,6 +109,11 @@ def configuration(properties: Options, settings: Settings) -> dict[str, str]:
             raise AnalysisError("DELTA_UNKNOWN_CONFIGURATION", message)
         kept[key] = value
     return kept
+
+
+def column_names(text: str) -> list[Name]:
+    """The names in a list such as `a, s.b`."""
+    return [parse_name(name) for name in re.findall(r"(?:`[^`]*`|[^,`])+", text) if name.strip()]
 
 
 def tombstone_retention(properties: Mapping[str, str]) -> int | None:

@@ -12,14 +12,17 @@ from msgspec.structs import replace
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, ExecutionError, Unsupported, quoted
 from lochan.core.json_types import schema_from_json, to_json
-from lochan.engine.parquet_scan import FIELD_ID
+from lochan.engine.parquet_fields import FIELD_ID
 from lochan.tables.delta.actions import Metadata
+from lochan.tables.delta.widening import type_changes
+from lochan.tables.evolution import parts, with_parts
 
 MAPPING_MODE = "delta.columnMapping.mode"
 MAX_COLUMN_ID = "delta.columnMapping.maxColumnId"
 TYPE_CHANGES = "delta.typeChanges"
 _ID = "delta.columnMapping.id"
 _PHYSICAL_NAME = "delta.columnMapping.physicalName"
+_PRIVATE = ("delta.columnMapping.", TYPE_CHANGES, FIELD_ID)
 _NEVER_STORED = (t.CalendarIntervalType, t.DayTimeIntervalType, t.YearMonthIntervalType)
 
 
@@ -89,22 +92,56 @@ def without_mapping(schema: t.StructType) -> t.StructType:
     """Without what describes this table's files, which must not follow a column to another."""
 
     def stripped(field: t.StructField) -> t.StructField:
-        private = ("delta.columnMapping.", TYPE_CHANGES, FIELD_ID)
-        kept = {key: value for key, value in field.metadata.items() if not key.startswith(private)}
+        kept = {key: value for key, value in field.metadata.items() if not key.startswith(_PRIVATE)}
         return replace(field, metadata=t.Metadata(kept))
 
     return t.transform_fields(schema, stripped)
 
 
-def with_mapping(schema: t.StructType, last_id: int) -> tuple[t.StructType, int]:
-    """Gives every field a new id and physical name. Also returns the last id used."""
+def with_mapping(
+    schema: t.StructType, last_id: int, keep_names: bool = False
+) -> tuple[t.StructType, int]:
+    """Gives an id and a physical name to each field that has none. Also returns the last id."""
     from uuid import uuid4
 
-    ids = count(last_id + 1)
-    mapped = t.transform_fields(
-        schema, lambda f: f.with_metadata({_ID: next(ids), _PHYSICAL_NAME: f"col-{uuid4()}"})
-    )
-    return mapped, next(ids) - 1
+    def mapped(field: t.StructField) -> t.StructField:
+        if _ID in field.metadata:
+            return field
+        name = field.name if keep_names else f"col-{uuid4()}"
+        return field.with_metadata({_ID: next(ids), _PHYSICAL_NAME: name})
+
+    ids = count(max([last_id, *(field.metadata.get(_ID, 0) for field in all_fields(schema))]) + 1)
+    return t.transform_fields(schema, mapped), next(ids) - 1
+
+
+def stored_schema(metadata: Metadata) -> t.StructType:
+    """As the log has it: logical names, with all of each field's metadata."""
+    text = metadata.schema_string
+    return schema_from_json(msgspec.json.decode(text)) if text else t.StructType()
+
+
+def continued(stored: t.StructType, schema: t.StructType, widens: bool) -> t.StructType:
+    """`schema`, in which each field goes on describing the files as its namesake in `stored` did.
+
+    With `widens`, a field also records how its type has changed.
+    """
+
+    def carry(old: t.DataType, new: t.DataType) -> t.DataType:
+        before = {field.name.lower(): field for field in parts(old)}
+        fields = [follow(before.get(field.name.lower()), field) for field in parts(new)]
+        return with_parts(new, fields) if fields else new
+
+    def follow(old: t.StructField | None, new: t.StructField) -> t.StructField:
+        if old is None:
+            return new
+        kept = {key: value for key, value in old.metadata.items() if key.startswith(_PRIVATE)}
+        if widens and (changes := list(type_changes(old.type, new.type))):
+            kept[TYPE_CHANGES] = [*kept.get(TYPE_CHANGES, ()), *changes]
+        return replace(new, type=carry(old.type, new.type)).with_metadata(kept)
+
+    result = carry(stored, without_mapping(schema))
+    assert isinstance(result, t.StructType)
+    return result
 
 
 def schema_string(schema: t.StructType) -> str:

@@ -1,0 +1,215 @@
+"""DESCRIBE, SHOW TBLPROPERTIES and SHOW CREATE TABLE; and the statements with nothing to do."""
+
+import time
+from collections.abc import Iterable, Mapping
+
+from lochan.catalog.session_catalog import CATALOG, view_key
+from lochan.catalog.store import TableEntry
+from lochan.commands.alter_table import catalog_definition
+from lochan.commands.defaults import CURRENT_DEFAULT
+from lochan.commands.dispatch import Output, columns, runs
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.types import STRING, quote_if_needed
+from lochan.functions.casts.assignment import declared_type
+from lochan.plan import catalog_commands as c
+from lochan.plan.expressions import Name
+from lochan.plan.relations import Table
+from lochan.planning.statement import Statement
+from lochan.tables.evolution import parts, position_of
+from lochan.tables.table import Definition
+
+_COLUMNS = columns(col_name=STRING, data_type=STRING, comment=STRING)
+_INFO = columns(info_name=STRING, info_value=STRING)
+_SECRET_WORDS = ("secret", "password", "token", "access.key", "accesskey")
+
+Row = tuple[str, str, str | None]
+
+
+def _find(statement: Statement, name: Name) -> tuple[TableEntry | None, Definition]:
+    """A temporary view and a path have no entry."""
+    if view_key(name) in statement.views:
+        return None, Definition(statement.analyzer.query(Table(name)).schema)
+    entry = statement.catalog.find(name)
+    if entry and entry.schema is not None:
+        return entry, catalog_definition(entry)
+    snapshot = statement.snapshot(statement.writable(name))
+    found = snapshot.definition
+    comment = found.comment or (entry.comment if entry and entry.format != "delta" else None)
+    return entry, Definition(snapshot.schema, found.partition_columns, found.properties, comment)
+
+
+def _rows(fields: Iterable[t.StructField], declared: bool = False) -> list[Row]:
+    return [
+        (f.name, str(declared_type(f) if declared else f.type), f.metadata.get("comment"))
+        for f in fields
+    ]
+
+
+@runs(c.DescribeQuery, _COLUMNS)
+def describe_query(statement: Statement, command: c.DescribeQuery) -> Output:
+    return _rows(statement.analyzer.query(command.query).schema.fields)
+
+
+@runs(c.DescribeTable, lambda _, command: _INFO if command.column else _COLUMNS)
+def describe_table(statement: Statement, command: c.DescribeTable) -> Output:
+    if command.partition:
+        raise Unsupported("DESCRIBE of a partition")
+    entry, definition = _find(statement, command.table)
+    fields = parts(definition.schema)
+    rows = _rows(fields, declared=entry is not None and entry.format != "delta")
+    if len(command.column) > 1:
+        raise Unsupported("DESCRIBE of a field inside a column")
+    if command.column:
+        name, data_type, comment = rows[position_of(fields, command.column[0])]
+        return [("col_name", name), ("data_type", data_type), ("comment", comment or "NULL")]
+    if partitions := [rows[position_of(fields, name)] for name in definition.partition_columns]:
+        rows += [("# Partition Information", "", ""), ("# col_name", "data_type", "comment")]
+        rows += partitions
+    if command.extended and view_key(command.table) not in statement.views:
+        rows += [("", "", ""), ("# Detailed Table Information", "", "")]
+        details = _details(statement, command.table, entry, definition)
+        rows += [(key, value, "") for key, value in details.items() if value not in ("", "[]")]
+        if defaults := [field for field in fields if CURRENT_DEFAULT in field.metadata]:
+            rows += [("", "", ""), ("# Column Default Values", "", "")]
+            rows += [(f.name, str(f.type), f.metadata[CURRENT_DEFAULT]) for f in defaults]
+    return rows
+
+
+def _details(
+    statement: Statement, name: Name, entry: TableEntry | None, definition: Definition
+) -> dict[str, str]:
+    kind, comment = entry.kind.upper() if entry else "EXTERNAL", definition.comment or ""
+    properties = _listed(definition.properties)
+    if entry is None or entry.format == "delta":
+        table = statement.writable(name)
+        return {
+            "Name": _full_name(statement, name),
+            "Type": kind,
+            "Comment": comment,
+            "Location": _uri(table.location),
+            "Provider": table.format,
+            "Table Properties": properties,
+        }
+    is_view = entry.kind == "view"
+    return {
+        "Catalog": CATALOG,
+        "Database": entry.database,
+        "Table": entry.name,
+        "Created Time": time.strftime(
+            "%a %b %d %H:%M:%S UTC %Y", time.gmtime(entry.created / 1000)
+        ),
+        "Last Access": "UNKNOWN",
+        "Created By": "Lochan",
+        "Type": kind,
+        "Provider": entry.format,
+        "Comment": comment,
+        "View Text": entry.view_text,
+        "View Catalog and Namespace": f"{CATALOG}.{entry.view_database}" if is_view else "",
+        "Table Properties": properties,
+        "Location": "" if is_view else _uri(statement.catalog.location(entry)),
+        "Storage Properties": _listed(entry.options),
+    }
+
+
+def _full_name(statement: Statement, name: Name) -> str:
+    return ".".join(map(quote_if_needed, (CATALOG, *statement.catalog.qualify(name))))
+
+
+def _uri(location: str) -> str:
+    return f"file:{location}" if location.startswith("/") else location
+
+
+def _redacted(values: Mapping[str, str]) -> list[tuple[str, str]]:
+    return [
+        (key, "*********(redacted)" if any(w in key.lower() for w in _SECRET_WORDS) else value)
+        for key, value in sorted(values.items())
+    ]
+
+
+def _listed(values: Mapping[str, str]) -> str:
+    return f"[{','.join(f'{key}={value}' for key, value in _redacted(values))}]"
+
+
+@runs(c.DescribeDatabase, _INFO)
+def describe_database(statement: Statement, command: c.DescribeDatabase) -> Output:
+    catalog = statement.catalog
+    entry = catalog.database(catalog.database_name(command.name))
+    rows = [("Catalog Name", CATALOG), ("Namespace Name", entry.name), ("Comment", entry.comment)]
+    rows += [("Location", _uri(catalog.database_location(entry))), ("Owner", "")]
+    pairs = ", ".join(f"({key},{value})" for key, value in _redacted(entry.properties))
+    return rows + [("Properties", pairs and f"({pairs})")] * command.extended
+
+
+@runs(c.ShowProperties, columns(key=STRING, value=STRING))
+def show_properties(statement: Statement, command: c.ShowProperties) -> Output:
+    rows, key = _redacted(_find(statement, command.table)[1].properties), command.key
+    if key is None:
+        return rows
+    missing = f"Table {_full_name(statement, command.table)} does not have property: {key}"
+    return [(key, dict(rows).get(key, missing))]
+
+
+@runs(c.ShowCreateTable, columns(createtab_stmt=STRING))
+def show_create_table(statement: Statement, command: c.ShowCreateTable) -> Output:
+    entry, definition = _find(statement, command.table)
+    if entry is None or entry.format == "delta":
+        statement.writable(command.table)
+        message = "SHOW CREATE TABLE is not for Delta tables or paths. Use DESCRIBE TABLE EXTENDED."
+        raise AnalysisError("DELTA_OPERATION_NOT_ALLOWED", message)
+    comment = [f"COMMENT {_string(definition.comment)}"] if definition.comment else []
+    properties = _clause("TBLPROPERTIES", definition.properties)
+    if entry.kind == "view":
+        names = _block(map(quote_if_needed, definition.schema.names))
+        lines = [f"CREATE VIEW {entry.database}.{entry.name} {names}", *comment, *properties]
+        lines += ["WITH SCHEMA COMPENSATION", f"AS {entry.view_text}"]
+    else:
+        meta = statement.table_for(entry).meta_columns
+        declared = _block(_column(f) for f in definition.schema.fields if f.name not in meta)
+        partitions = ", ".join(map(quote_if_needed, definition.partition_columns))
+        lines = [
+            f"CREATE TABLE {_full_name(statement, command.table)} {declared}",
+            f"USING {entry.format}",
+            *_clause("OPTIONS", entry.options),
+            *[f"PARTITIONED BY ({partitions})"] * bool(partitions),
+            *comment,
+            *[f"LOCATION {_string(_uri(entry.location))}"] * (entry.kind == "external"),
+            *properties,
+        ]
+    return [("\n".join(lines) + "\n",)]
+
+
+def _column(field: t.StructField) -> str:
+    words = [quote_if_needed(field.name), declared_type(field).sql]
+    words += [] if field.nullable else ["NOT NULL"]
+    if CURRENT_DEFAULT in field.metadata:
+        words += ["DEFAULT", field.metadata[CURRENT_DEFAULT]]
+    if "comment" in field.metadata:
+        words += ["COMMENT", _string(field.metadata["comment"])]
+    return " ".join(words)
+
+
+def _string(text: str) -> str:
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
+def _block(items: Iterable[str]) -> str:
+    return "(\n  " + ",\n  ".join(items) + ")"
+
+
+def _clause(keyword: str, values: Mapping[str, str]) -> list[str]:
+    pairs = [f"{_string(key)} = {_string(value)}" for key, value in _redacted(values)]
+    return [f"{keyword} {_block(pairs)}"] if pairs else []
+
+
+@runs(c.Refresh)
+@runs(c.RepairTable)
+@runs(c.AnalyzeTable)
+def check_names(statement: Statement, command: c.Refresh | c.RepairTable | c.AnalyzeTable) -> None:
+    """Every statement lists its files afresh, and plans from what they hold."""
+    fields = parts(_find(statement, command.table)[1].schema) if command.table else []
+    if isinstance(command, c.AnalyzeTable):
+        if command.database:
+            statement.catalog.database(statement.catalog.database_name(command.database))
+        for name in command.columns:
+            position_of(fields, name)
