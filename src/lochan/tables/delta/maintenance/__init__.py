@@ -1,0 +1,1 @@
+"""What looks after a Delta table: compaction, vacuuming, restoring, cloning and converting."""
