@@ -12,7 +12,6 @@ ANSWERS = json.loads(GOLDEN_ANSWERS.read_text())
 REFUSED = {
     "collations-table": "collations",
     "collations-preview-table": "collations",
-    "spark-variant-checkpoint": "VARIANT",
     # These have no columns, so Spark never looks for their files.
     "corrupted-last-checkpoint": "FILE_NOT_EXIST",
     "deltalog-commit-info": "FILE_NOT_EXIST",

@@ -127,7 +127,7 @@ def test_a_failed_put_leaves_the_old_table(db, path, monkeypatch):
 def test_a_failed_checkpoint_does_not_fail_its_commit(db, path, monkeypatch):
     fail_puts(monkeypatch, ".parquet", OSError("disk full"), lands=False)
     db.sql("insert into t values (3, 1)")
-    with pytest.warns(match="could not checkpoint: disk full"):
+    with pytest.warns(match="upkeep: disk full"):
         db.sql("insert into t values (4, 1)")
     assert peer_rows(path, "id") == [(1,), (2,), (3,), (4,)]
 

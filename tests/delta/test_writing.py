@@ -133,14 +133,10 @@ def test_the_protocol_is_the_lowest_that_will_do(db, path, columns, properties, 
         ("(a struct<x: int, X: int>)", {}, "COLUMN_ALREADY_EXISTS"),
         ("(a interval day)", {}, "DELTA_UNSUPPORTED_DATA_TYPES"),
         ("(a array<struct<x: int not null>>)", {}, "DELTA_NESTED_NOT_NULL_CONSTRAINT"),
-        ("(a variant)", {}, "variantType"),
         ("(a int)", {"apendOnly": "true"}, "DELTA_UNKNOWN_CONFIGURATION.*appendOnly"),
         ("(a int)", {"checkpointInterval": "0"}, "positive integer"),
         ("(a int)", {"logRetentionDuration": "2 months"}, "no months"),
         ("(a int)", {"dataSkippingStatsColumns": "b"}, "DELTA_COLUMN_NOT_FOUND_IN_SCHEMA"),
-        ("(a int)", {"enableChangeDataFeed": "true"}, "changeDataFeed"),
-        ("(a int)", {"constraints.positive": "a > 0"}, "checkConstraints"),
-        ("(a int)", {"feature.rowTracking": "supported"}, "rowTracking"),
         ("(a int)", {"feature.future": "supported"}, "future"),
     ],
 )
@@ -166,7 +162,7 @@ def test_an_unknown_feature_is_refused_by_name(db, path):
         db.sql("select * from t").rows()
 
 
-@pytest.mark.parametrize("option", ["mergeSchema", "txnAppId"])
+@pytest.mark.parametrize("option", ["replaceOn", "replaceUsing"])
 def test_an_option_that_is_not_implemented_is_refused(db, open_table, option):
     create(db)
     with pytest.raises(Unsupported, match=option):

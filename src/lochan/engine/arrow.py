@@ -60,7 +60,9 @@ def engine_type(data_type: t.DataType) -> pa.DataType:
 
 
 def for_engine(table: pa.Table, types: Sequence[t.DataType]) -> pa.Table:
-    schema = pa.schema([("", engine_type(data_type)) for data_type in types])
+    as_is = ((t.STRING, pa.large_string()), (t.BINARY, pa.large_binary()))  # DuckDB reads these too
+    pairs = zip(types, table.schema.types, strict=True)
+    schema = pa.schema([("", pair[1] if pair in as_is else engine_type(pair[0])) for pair in pairs])
     return pa.Table.from_batches([conform_batch(b, schema) for b in table.to_batches()], schema)
 
 

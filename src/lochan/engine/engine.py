@@ -101,7 +101,7 @@ class Engine:
         writer = QueryWriter()
         statement = copy_statement(writer.query(plan), plan.output, directory, layout)
         files = [written_file(report, layout) for report in self._execute(writer, statement)]
-        return [without_short_pages(file, layout) for file in files]
+        return without_short_pages(files, layout, lambda query: self._execute(QueryWriter(), query))
 
     def _execute(self, writer: QueryWriter, statement: str) -> list[tuple[Any, ...]]:
         with self._cursor(writer) as cursor:

@@ -5,11 +5,13 @@ its page. Such pages are in small row groups, and at the end of very large colum
 """
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
 
 from lochan.core import types as t
+from lochan.engine.parquet_scan import file_literal
 from lochan.engine.parquet_write import CODECS, ParquetLayout, WrittenFile
 
 _RUN_VALUES = 256
@@ -17,19 +19,32 @@ _PAGE_BYTES = 100 * 2**20  # DuckDB starts another page after this many
 _PYARROW_CODECS = {"uncompressed": "none", "lz4_raw": "lz4"}
 
 
-def without_short_pages(file: WrittenFile, layout: ParquetLayout) -> WrittenFile:
+def without_short_pages(
+    files: list[WrittenFile], layout: ParquetLayout, run: Callable[[str], list[tuple[Any, ...]]]
+) -> list[WrittenFile]:
+    """`run` asks DuckDB, which saves most writes the import of pyarrow.parquet."""
     types = list(t.nested_types(layout.schema))
     repeated = any(isinstance(nested, t.ArrayType | t.MapType) for nested in types)
     # One value is never bit-packed, and no Spark that has the fault reads a variant.
-    if file.rows <= (0 if repeated else 1) or t.VARIANT in types:
-        return file
+    listed = ", ".join(file_literal(f.path) for f in files if f.rows > (0 if repeated else 1))
+    if not listed or t.VARIANT in types:
+        return files
+    # What is bit-packed is a dictionary's indexes, and levels that are not all the same.
+    has_levels = f"({repeated} OR stats_null_count IS DISTINCT FROM 0)"
+    found = run(
+        f"SELECT DISTINCT file_name FROM parquet_metadata([{listed}])"
+        f" WHERE row_group_num_rows < {_RUN_VALUES}"
+        f" AND ({has_levels} OR contains(encodings, 'DICTIONARY'))"
+        f" OR total_uncompressed_size > {_PAGE_BYTES} AND {has_levels}"
+    )
+    short = {path for (path,) in found}
+    return [_rewritten(file, layout) if file.path in short else file for file in files]
 
+
+def _rewritten(file: WrittenFile, layout: ParquetLayout) -> WrittenFile:
     import pyarrow.parquet as pq
 
     with open(file.path, "rb") as original, pq.ParquetFile(original) as source:
-        groups = [source.metadata.row_group(index) for index in range(source.num_row_groups)]
-        if not any(map(_may_have_short_page, groups)):
-            return file
         # Spark skips row groups by bounds, so a column with a NaN, which they leave out, has none.
         has_nan = any(column.has_nan for column in file.statistics.values())
         leaves = [source.schema.column(index) for index in range(len(source.schema))]
@@ -47,18 +62,7 @@ def without_short_pages(file: WrittenFile, layout: ParquetLayout) -> WrittenFile
                 store_schema=False,
             ) as writer,
         ):
-            for index in range(len(groups)):
+            for index in range(source.num_row_groups):
                 writer.write_table(source.read_row_group(index))
             writer.add_key_value_metadata(dict(layout.footer))
     return replace(file, size=os.path.getsize(file.path))
-
-
-def _may_have_short_page(group: Any) -> bool:
-    # Without NULLs or nesting, a column too large for a dictionary has nothing to bit-pack.
-    return group.num_rows < _RUN_VALUES or any(
-        chunk.total_uncompressed_size > _PAGE_BYTES
-        and (
-            chunk.num_values > group.num_rows or not chunk.statistics or chunk.statistics.null_count
-        )
-        for chunk in map(group.column, range(group.num_columns))
-    )

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.engine.arrow import for_engine
-from lochan.engine.parquet_calendar import Calendar, calendar_of
+from lochan.engine.parquet_calendar import GREGORIAN, Calendar, calendar_of
+from lochan.engine.parquet_fields import ENCODED_VARIANT, Fields, fields_in
 from lochan.engine.renaming import Conversions, renamed
 from lochan.plan import dialect
 from lochan.plan.operators import ParquetScan
-
-FIELD_ID = "parquet.field.id"
 
 
 def parquet_query(scan: ParquetScan, register: Callable[[Any], str]) -> str:
@@ -21,22 +20,33 @@ def parquet_query(scan: ParquetScan, register: Callable[[Any], str]) -> str:
     if not paths:
         nulls = ", ".join(dialect.constant(None, column.type) for column in scan.output)
         return f"SELECT {nulls or 'NULL'} WHERE FALSE"
-    types = (nested for _, field in scan.stored for nested in t.nested_types(field.type))
-    if not any(nested in (t.DATE, t.TIMESTAMP) for nested in types):
+    fields = tuple(field for _, field in scan.stored)
+    types = {nested for field in fields for nested in t.nested_types(field.type)}
+    has_days = not types.isdisjoint((t.DATE, t.TIMESTAMP))
+    may_differ = bool(fields) and (scan.by_field_id or t.VARIANT in types)
+    if not has_days and not may_differ:
         return _query(scan, paths, {}, register)
 
-    groups: dict[Calendar, list[int]] = {}
+    groups: dict[tuple[Calendar, Fields], list[int]] = {}
     for index, path in enumerate(paths):
-        groups.setdefault(calendar_of(path), []).append(index)
+        calendar = calendar_of(path) if has_days else GREGORIAN
+        stored = fields_in(path, fields, scan.by_field_id) if may_differ else fields
+        groups.setdefault((calendar, stored), []).append(index)
     queries = []
-    for calendar, indexes in groups.items():
-        part = scan
+    for (calendar, stored), indexes in groups.items():
+        part = replace(scan, stored=tuple(zip((c for c, _ in scan.stored), stored, strict=True)))
         if len(groups) > 1:
             files = pa.concat_tables(scan.files.slice(index, 1) for index in indexes)
             rows = scan.estimated_rows * len(indexes) // len(paths)
-            part = replace(scan, files=files.combine_chunks(), estimated_rows=rows)
-        queries.append(_query(part, [paths[i] for i in indexes], calendar.conversions, register))
+            part = replace(part, files=files.combine_chunks(), estimated_rows=rows)
+        conversions = {**calendar.conversions, ENCODED_VARIANT: _decoded_variant}
+        queries.append(_query(part, [paths[i] for i in indexes], conversions, register))
     return " UNION ALL ".join(queries)
+
+
+def _decoded_variant(sql: str) -> str:
+    value, metadata = (dialect.struct_field(sql, ENCODED_VARIANT, index) for index in (0, 1))
+    return f"variant_bytes_to_variant({metadata} || {value})"
 
 
 def _query(
@@ -44,9 +54,10 @@ def _query(
 ) -> str:
     # Generated names, so that a column called `file_index` cannot hide DuckDB's own.
     fields = [field for _, field in scan.stored] or [_absent_field()]
-    entries = [_entry(field, f"p{i}", scan.by_field_id) for i, field in enumerate(fields)]
+    entries = [_entry(field, f"p{i}") for i, field in enumerate(fields)]
+    files = ", ".join(map(file_literal, paths))
     source = (
-        f"read_parquet([{', '.join(map(_file, paths))}], schema = MAP {{{', '.join(entries)}}},"
+        f"read_parquet([{files}], schema = MAP {{{', '.join(entries)}}},"
         " hive_partitioning = false, can_have_nan = true,"
         # With `schema`, DuckDB would otherwise plan joins as if the files held one row.
         f" explicit_cardinality = {max(scan.estimated_rows, 1)}) p"
@@ -66,24 +77,22 @@ def _query(
     return f"SELECT {', '.join(items[column.id] for column in scan.output) or 'NULL'} FROM {source}"
 
 
-def _file(path: str) -> str:
+def file_literal(path: str) -> str:
     """A plain string would be a glob: `a[1]` reads `a1`."""
     return f"{{'filename': {dialect.string(path)}}}"
 
 
 def _absent_field() -> t.StructField:
     """DuckDB needs a column to read, even to count rows."""
-    return t.StructField("__absent", t.INT).with_metadata({FIELD_ID: 2**31 - 1})
+    return t.StructField("__absent", t.INT)
 
 
-def _entry(field: t.StructField, name: str, by_field_id: bool) -> str:
-    key = str(field.metadata[FIELD_ID]) if by_field_id else dialect.string(field.name)
+def _entry(field: t.StructField, name: str) -> str:
+    key = dialect.string(field.name)
     children = ""
-    # Inside an array or a map, fields match by name: DuckDB needs an id for the element to go by
-    # ids there, and fails for good on a file that has none.
     if isinstance(field.type, t.StructType) and field.type.fields:
         named = zip(field.type.fields, dialect.field_names(field.type), strict=True)
-        entries = (_entry(child, child_name, by_field_id) for child, child_name in named)
+        entries = (_entry(child, child_name) for child, child_name in named)
         children = f", children: MAP {{{', '.join(entries)}}}"
     return (
         f"{key}: {{name: {dialect.string(name)}, "

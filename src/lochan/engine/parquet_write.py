@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from lochan.core import types as t
 from lochan.core.errors import Unsupported
-from lochan.engine.parquet_scan import FIELD_ID
+from lochan.engine.parquet_fields import ENCODED_VARIANT, FIELD_ID, encoded
 from lochan.engine.renaming import renamed
 from lochan.plan import dialect
 from lochan.plan.typed import Column
@@ -63,8 +63,8 @@ def copy_statement(
             raise Unsupported(f"storing names that are empty or differ only in case: {nested.sql}")
 
     items = [
-        f"{renamed(f's{i}', column.type, field.type)}::{dialect.sql_type(field.type)}"
-        f" AS {dialect.identifier(field.name)}"
+        f"{renamed(f's{i}', column.type, encoded(field.type), {t.VARIANT: _encoded_variant})}"
+        f"::{dialect.sql_type(encoded(field.type))} AS {dialect.identifier(field.name)}"
         for i, (column, field) in enumerate(zip(columns, schema.fields, strict=False))
     ]
     keys = _partition_keys(layout)
@@ -110,6 +110,12 @@ def written_file(report: Sequence[Any], layout: ParquetLayout) -> WrittenFile:
     }
     values = tuple(partition[key] for key in _partition_keys(layout))
     return WrittenFile(path, rows, size, values, statistics)
+
+
+def _encoded_variant(sql: str) -> str:
+    """Left to itself, DuckDB would shred it, which only some tables allow."""
+    value = f"variant_to_parquet_variant({sql})::{dialect.sql_type(ENCODED_VARIANT)}"
+    return f"CASE WHEN {sql} IS NOT NULL THEN {value} END"
 
 
 def _partition_keys(layout: ParquetLayout) -> list[str]:

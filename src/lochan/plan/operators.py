@@ -66,8 +66,8 @@ class ParquetScan(Operator, frozen=True):
 
     Each output column comes from one of three places. `stored` pairs it with its field in the
     files, whose nested names may differ from the column's; a file that lacks a field gives NULL.
-    With `by_field_id`, fields match on `parquet.field.id` in their metadata, except inside an
-    array or a map. `per_file` pairs it with a column of `files`. `position` is the row's index in
+    With `by_field_id`, fields match on `parquet.field.id` in their metadata, if they have
+    one. `per_file` pairs it with a column of `files`. `position` is the row's index in
     its file.
     """
 

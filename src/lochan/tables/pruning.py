@@ -9,6 +9,7 @@ from lochan.engine.engine import Engine
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import TRUE, Call, Column, Expression, Literal
+from lochan.tables.arrays import longs, take
 
 # Given the path to a field and its type: a table with a row for each file, or None. Its columns
 # are `minimum` and `maximum`, of that type, then the booleans `has_nulls` and `has_values`; NULL
@@ -51,7 +52,7 @@ def prune(
     table = pa.Table.from_arrays([values for _, values in inputs], [""] * len(inputs))
     source = op.ArrowScan(tuple(column for column, _ in inputs), table)
     kept = engine.collect(op.project(op.where(source, condition), [number]))[0]
-    return files if len(kept) == files.num_rows else files.take(kept.sort())
+    return files if len(kept) == files.num_rows else take(files, longs(sorted(kept.to_pylist())))
 
 
 def reads_only(columns: Sequence[Column], predicate: Expression, names: Sequence[str]) -> bool:

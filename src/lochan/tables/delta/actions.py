@@ -95,6 +95,12 @@ class DomainMetadata(_Json, frozen=True):
 
 class Sidecar(_Json, frozen=True):
     path: str
+    size_in_bytes: int | None = None
+    modification_time: int | None = None
+
+
+class CheckpointMetadata(_Json, frozen=True):
+    version: int
 
 
 class _FileReference(Struct, frozen=True, gc=False):
@@ -134,9 +140,26 @@ _NAMES: dict[type, str] = {
     Protocol: "protocol",
     SetTransaction: "txn",
     DomainMetadata: "domainMetadata",
+    Sidecar: "sidecar",
+    CheckpointMetadata: "checkpointMetadata",
     dict: "commitInfo",
 }
 _DECODER = msgspec.json.Decoder(Action)
+
+
+def removal(file: AddFile, now: int, data_change: bool) -> RemoveFile:
+    return RemoveFile(
+        file.path,
+        now,
+        data_change,
+        True,
+        file.partition_values,
+        file.size,
+        file.tags,
+        file.deletion_vector,
+        file.base_row_id,
+        file.default_row_commit_version,
+    )
 
 
 def encode(actions: Iterable[object]) -> bytes:

@@ -143,9 +143,6 @@ class _Change:
         if new.get(schemas.MAX_COLUMN_ID) != old.get(schemas.MAX_COLUMN_ID):
             message = f"Delta itself keeps the property {schemas.MAX_COLUMN_ID}."
             raise AnalysisError("DELTA_CANNOT_MODIFY_TABLE_PROPERTY", message)
-        before, after = (one.get("delta.enableRowTracking", "").lower() for one in (old, new))
-        if after == "true" != before and self._snapshot.index.files.num_rows:
-            raise Unsupported("turning row tracking on for a table that has rows")
         self.configuration = new
 
     def _follow_in_statistics(self, column: Name, new: Name | None) -> None:

@@ -8,6 +8,7 @@ from uuid import uuid4
 import msgspec
 
 from lochan.tables.delta.actions import Metadata
+from lochan.tables.delta.row_tracking import is_enabled
 from lochan.tables.table import Operation, Table
 
 _WRITE = {
@@ -21,7 +22,9 @@ _REWRITE = _REMOVED | {
     "numAddedBytes": "bytes_added",
     "numCopiedRows": "rows_copied",
     "numAddedChangeFiles": "change_files",
+    "numDeletionVectorsAdded": "vectors_added",
     "numDeletionVectorsRemoved": "vectors_removed",
+    "numDeletionVectorsUpdated": "vectors_updated",
     "executionTimeMs": "milliseconds",
 }
 # For each of Delta's metrics, the transaction's count that it reports.
@@ -39,7 +42,9 @@ _METRICS = {
         "numTargetBytesAdded": "bytes_added",
         "numTargetBytesRemoved": "bytes_removed",
         "numTargetChangeFilesAdded": "change_files",
+        "numTargetDeletionVectorsAdded": "vectors_added",
         "numTargetDeletionVectorsRemoved": "vectors_removed",
+        "numTargetDeletionVectorsUpdated": "vectors_updated",
         "numOutputRows": "rows_written",
         "executionTimeMs": "milliseconds",
     },
@@ -54,7 +59,7 @@ class NamedOperation(msgspec.Struct, frozen=True):
 def commit_info(
     table: Table,
     operation: Operation | NamedOperation,
-    new_metadata: Metadata | None,
+    metadata: Metadata,
     mode: str | None,
     counts: Counter[str],
     extra: Mapping[str, object],
@@ -66,18 +71,20 @@ def commit_info(
     parameters: dict[str, str] = {}
     metrics: Mapping[str, str] = {}
     if mode:
-        metrics = _WRITE | (_REMOVED if counts["files_removed"] else {})
+        metrics = _WRITE | (_REMOVED if mode == "Overwrite" else {})
+        if "rows_deleted" in counts:  # by replaceWhere, on more than partitions
+            metrics = _WRITE | _METRICS["delete"]
     if isinstance(operation, NamedOperation):
         name = operation.name
     elif kind in _METRICS:
         name, metrics = kind.upper(), _METRICS[kind]
-    elif kind in ("create", "replace") and new_metadata:
+    elif kind in ("create", "replace"):
         name = "CREATE TABLE" if kind == "create" else "CREATE OR REPLACE TABLE"
         name += " AS SELECT" if mode else ""
-        parameters["partitionBy"] = _json(new_metadata.partition_columns)
-        parameters["properties"] = _json(new_metadata.configuration)
-        if new_metadata.description is not None:
-            parameters["description"] = new_metadata.description
+        parameters["partitionBy"] = _json(metadata.partition_columns)
+        parameters["properties"] = _json(metadata.configuration)
+        if metadata.description is not None:
+            parameters["description"] = metadata.description
     else:
         name, parameters = "WRITE", {"mode": mode or "Append", "partitionBy": "[]"}
     now = time.time_ns() // 1_000_000
@@ -94,6 +101,7 @@ def commit_info(
         | {k: str(v) for k, v in extra.items()},
         "userMetadata": table.options.get("userMetadata")
         or table.context.settings.get("spark.databricks.delta.commitInfo.userMetadata"),
+        "tags": {"delta.rowTracking.preserved": "true"} if is_enabled(metadata) else None,
         "engineInfo": "Lochan",
         "txnId": str(uuid4()),
     }

@@ -5,23 +5,37 @@ from collections.abc import Callable, Sequence
 import pyarrow as pa
 
 from lochan.core.errors import ConflictError
-from lochan.tables.delta import file_actions
-from lochan.tables.delta.actions import LogFile
+from lochan.tables.delta import file_actions, paths, row_tracking
+from lochan.tables.delta.actions import DomainMetadata, LogFile, RemoveFile, SetTransaction
 from lochan.tables.delta.file_index import FileIndex
 from lochan.tables.delta.snapshot import DeltaSnapshot
 
-# Picks, from any files, those that the transaction would have depended on. It removes no others.
+# Picks, from any files, those that the transaction would have depended on.
 Read = Callable[[FileIndex], pa.Table]
 
 
-def check(snapshot: DeltaSnapshot | None, reads: Sequence[Read], winner: LogFile) -> None:
+def check(
+    snapshot: DeltaSnapshot | None,
+    reads: Sequence[Read],
+    changes: Sequence[object],
+    winner: LogFile,
+) -> None:
     if snapshot is None:
         raise _conflict("DELTA_PROTOCOL_CHANGED", "created the table", winner)
     if any(action.protocol for action in winner.actions):
         raise _conflict("DELTA_PROTOCOL_CHANGED", "changed the table's protocol", winner)
     if any(action.meta_data for action in winner.actions):
         raise _conflict("DELTA_METADATA_CHANGED", "changed the table's metadata", winner)
-    if not reads:
+    apps = {change.app_id for change in changes if isinstance(change, SetTransaction)}
+    if any(action.txn and action.txn.app_id in apps for action in winner.actions):
+        raise _conflict("DELTA_CONCURRENT_TRANSACTION", "wrote with the same txnAppId", winner)
+    domains = {c.domain for c in changes if isinstance(c, DomainMetadata)} - {row_tracking.DOMAIN}
+    for action in winner.actions:
+        if action.domain_metadata and action.domain_metadata.domain in domains:
+            what = f"changed the metadata domain {action.domain_metadata.domain}"
+            raise _conflict("DELTA_CONCURRENT_TRANSACTION", what, winner)
+    ours = [change.path for change in changes if isinstance(change, RemoveFile)]
+    if not reads and not ours:
         return
 
     import pyarrow.compute as pc
@@ -38,6 +52,9 @@ def check(snapshot: DeltaSnapshot | None, reads: Sequence[Read], winner: LogFile
         if pc.any(pc.is_in(index.actions(read(index), "file")[0], removed)).as_py():
             what = "removed files that this statement read"
             raise _conflict("DELTA_CONCURRENT_DELETE_READ", what, winner)
+    if not set(removed.to_pylist()).isdisjoint(paths.absolute(p, table.location) for p in ours):
+        what = "removed files that this statement removes too"
+        raise _conflict("DELTA_CONCURRENT_DELETE_DELETE", what, winner)
 
 
 def _conflict(error_class: str, what: str, winner: LogFile) -> ConflictError:

@@ -1,89 +1,159 @@
-"""Writes rows as a table's data files, and describes them as `add` actions."""
+"""Writes a transaction's data files, change data files and deletion vectors."""
 
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
-from lochan.engine.parquet_write import ParquetLayout
+from lochan.engine.parquet_write import ParquetLayout, WrittenFile
+from lochan.plan import build
 from lochan.plan import operators as op
+from lochan.plan.typed import AggregateCall, Column, WindowCall, new_column
 from lochan.tables import partitions
-from lochan.tables.delta import partition_values, paths
-from lochan.tables.delta.actions import AddFile
+from lochan.tables.delta import deletion_vectors, partition_values, paths, row_tracking
+from lochan.tables.delta.actions import AddChangeFile, AddFile, DeletionVector, Metadata
+from lochan.tables.delta.features import CHANGE_COLUMNS
 from lochan.tables.delta.schemas import TableSchema
 from lochan.tables.delta.statistics import StatisticsWriter
 from lochan.tables.table import Table
 
+if TYPE_CHECKING:
+    from pyroaring import BitMap64
+
 FILE_BYTES = 128 * 2**20
 # Spark refuses dates before 1582 from a file that does not say which calendar it uses.
-_FOOTER = {"org.apache.spark.version": "3.5.0"}
+FOOTER = {"org.apache.spark.version": "3.5.0"}
+
+_Placed = tuple[str, dict[str, str | None], WrittenFile]
 
 
 class DataWriter:
-    def __init__(self, table: Table, schema: TableSchema, configuration: Mapping[str, str]) -> None:
-        self.adds: list[AddFile] = []
+    """Files are durable, and in their places, when a method returns.
+
+    From its first file on, `held` keeps VACUUM from taking them for abandoned ones.
+    """
+
+    def __init__(
+        self, table: Table, schema: TableSchema, metadata: Metadata, held: ExitStack
+    ) -> None:
         self.rows = 0
+        self.change_files: list[AddChangeFile] = []
+        self.tracked = row_tracking.materialized_fields(metadata)
         self._table = table
         self._schema = schema
-        self._statistics = StatisticsWriter(schema, configuration)
+        self._statistics = StatisticsWriter(schema, metadata.configuration)
+        self._held = held
         self._paths: list[str] = []
+        options, settings = table.options, table.context.settings
         self._compression = (
-            table.options.get("compression")
-            or configuration.get("delta.parquet.compression.codec")
-            or table.context.settings.get("spark.sql.parquet.compression.codec", "snappy")
+            options.get("compression")
+            or metadata.configuration.get("delta.parquet.compression.codec")
+            or settings.get("spark.sql.parquet.compression.codec", "snappy")
         ).lower()
+        most = settings.integer("spark.sql.files.maxRecordsPerFile", 0)
+        self._most_rows = options.integer("maxRecordsPerFile", most)
 
     def write(
         self,
         rows: op.Operator,
-        data_change: bool = True,
-        ordered: bool = False,
-        max_file_bytes: int | None = FILE_BYTES,
+        ordered: bool,
+        max_file_bytes: int | None,
+        partition: dict[str, str | None] | None,
     ) -> list[AddFile]:
-        """The files are durable, and in their places, when it returns."""
-        table, schema = self._table, self._schema
-        columns = dict(zip(schema.logical.names, rows.output, strict=True))
-        stored = [field.name for field in schema.logical.fields if schema.is_stored(field)]
-        if not stored:
-            message = "Data used in creating the Delta table doesn't have any columns."
-            raise AnalysisError("DELTA_EMPTY_DATA", message)
-        logical = {field.name: field for field in schema.logical.fields}
-        keys = [
-            (name, partition_values.serialize(columns[name], logical[name], table.context))
-            for name in schema.partition_columns
+        """After the table's columns, `rows` may have those of `tracked`.
+
+        Rows known to be in one `partition` need no splitting, which would lose their order.
+        """
+        more = self.tracked[: len(rows.output) - len(self._schema.logical.fields)]
+        placed = self._write(rows, more, (), "part", ordered, max_file_bytes, partition)
+        self.rows += sum(file.rows for _, _, file in placed)
+        now = time.time_ns() // 1_000_000
+        return [
+            AddFile(uri, values, file.size, now, True, self._statistics.to_json(file))
+            for uri, values, file in placed
         ]
-        plan = op.project(rows, [*(columns[name] for name in stored), *keys])
-        layout = ParquetLayout(
-            t.StructType(tuple(map(schema.field, stored))),
-            len(keys),
-            max_file_bytes,
-            ordered=ordered,
-            compression=self._compression,
-            footer=_FOOTER,
-        )
-        names = [schema.field(name).name for name in schema.partition_columns]
-        codec = "" if self._compression in ("none", "uncompressed") else f".{self._compression}"
-        adds, moves = [], []
-        with table.storage.staging(table.location) as staging:
-            written = table.engine.write_parquet(plan, staging, layout)
-            now = time.time_ns() // 1_000_000
-            for number, file in enumerate(file for file in written if file.rows):
-                directories = map(partitions.directory_name, names, file.partition)
-                path = "/".join((*directories, f"part-{number:05}-{uuid4()}.c000{codec}.parquet"))
-                values = dict(zip(names, file.partition, strict=True))
-                stats = self._statistics.to_json(file)
-                adds.append(AddFile(paths.to_uri(path), values, file.size, now, data_change, stats))
-                moves.append((file.path, f"{table.location}/{path}"))
-            self._paths += [target for _, target in moves]
-            table.storage.publish(moves)
-        self.adds += adds
-        self.rows += sum(file.rows for file in written)
-        return adds
+
+    def write_changes(self, rows: op.Operator) -> None:
+        """After the table's columns, `rows` has the type of the change."""
+        placed = self._write(rows, CHANGE_COLUMNS[:1], ("_change_data",), "cdc", False, FILE_BYTES)
+        self.change_files += (AddChangeFile(uri, keys, f.size, False) for uri, keys, f in placed)
+
+    def write_deletion_vectors(self, bitmaps: Sequence["BitMap64"]) -> list[DeletionVector]:
+        name, data, vectors = deletion_vectors.new_file(bitmaps)
+        self._announce()
+        self._paths.append(f"{self._table.location}/{name}")
+        self._table.storage.put(self._paths[-1], data)
+        return vectors
 
     def discard(self) -> None:
         """Leaves the directories, which another writer may be about to use."""
         for path in self._paths:
             with suppress(OSError):  # it must not hide the error that made the write fail
                 self._table.storage.delete(path)
+
+    def _announce(self) -> None:
+        if not self._paths:
+            self._held.enter_context(self._table.storage.writing(self._table.location))
+
+    def _write(
+        self,
+        rows: op.Operator,
+        more: tuple[t.StructField, ...],
+        root: tuple[str, ...],
+        prefix: str,
+        ordered: bool,
+        max_file_bytes: int | None,
+        known: dict[str, str | None] | None = None,
+    ) -> list[_Placed]:
+        table, schema = self._table, self._schema
+        logical = {field.name: field for field in schema.logical.fields}
+        columns = dict(zip(logical, rows.output, strict=False))
+        stored = [name for name, field in logical.items() if schema.is_stored(field)]
+        if not stored:
+            message = "Data used in creating the Delta table doesn't have any columns."
+            raise AnalysisError("DELTA_EMPTY_DATA", message)
+        keys = [
+            (name, partition_values.serialize(columns[name], logical[name], table.context))
+            for name in (schema.partition_columns if known is None else ())
+        ]
+        values = [*(columns[name] for name in stored), *rows.output[len(logical) :]]
+        plan = op.project(rows, [*values, *keys])
+        if self._most_rows > 0:
+            plan = _in_batches(plan, plan.output[len(values) :], self._most_rows)
+        layout = ParquetLayout(
+            t.StructType((*map(schema.field, stored), *more)),
+            len(plan.output) - len(values),
+            max_file_bytes,
+            self._compression,
+            FOOTER,
+            ordered,
+        )
+        names = [schema.field(name).name for name in schema.partition_columns]
+        codec = "" if self._compression in ("none", "uncompressed") else f".{self._compression}"
+        placed, moves = [], []
+        self._announce()
+        with table.storage.staging(table.location) as staging:
+            written = table.engine.write_parquet(plan, staging, layout)
+            for number, file in enumerate(file for file in written if file.rows):
+                spelled = file.partition if known is None else tuple(map(known.get, names))
+                directories = map(partitions.directory_name, names, spelled)
+                name = f"{prefix}-{number:05}-{uuid4()}.c000{codec}.parquet"
+                path = "/".join((*root, *directories, name))
+                partition = dict(zip(names, spelled, strict=False))
+                placed.append((paths.to_uri(path), partition, file))
+                moves.append((file.path, f"{table.location}/{path}"))
+            self._paths += [target for _, target in moves]
+            table.storage.publish(moves)
+        return placed
+
+
+def _in_batches(rows: op.Operator, keys: tuple[Column, ...], size: int) -> op.Project:
+    """With one more key, which no more than `size` rows of a partition share."""
+    number = new_column("number", t.LONG, nullable=False)
+    numbering = WindowCall(t.LONG, False, AggregateCall(t.LONG, False, "row_number"), keys)
+    numbered = op.Window((*rows.output, number), rows, (numbering,))
+    batch = build.native(t.STRING, f"(($0 - 1) // {size})::VARCHAR", number)
+    return op.project(numbered, [*rows.output, ("batch", batch)])

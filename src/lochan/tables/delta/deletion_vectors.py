@@ -1,34 +1,33 @@
-"""Deletion Vectors: reads them, and takes their rows out of a scan."""
+"""Deletion Vectors: reads and writes them, and takes their rows out of a scan."""
 
 import struct
 import zlib
+from array import array
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import msgspec
 import pyarrow as pa
 
 from lochan.core import types as t
 from lochan.core.errors import ExecutionError
 from lochan.plan import build
 from lochan.plan import operators as op
-from lochan.plan.typed import Column, new_column
-from lochan.storage.base import Storage
+from lochan.plan.typed import new_column
 from lochan.tables.arrays import byte_strings
 from lochan.tables.delta import paths
 from lochan.tables.delta.actions import DeletionVector
+from lochan.tables.table import Table
 
 if TYPE_CHECKING:
     from pyroaring import BitMap64
 
 _MAGIC_NUMBER = struct.pack("<I", 1681511377)
 _MOST_ROWS = 2**31  # in one file: DuckDB indexes a bit string by INTEGER
-_Z85_TO_BASE85 = bytes.maketrans(
-    b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#",
-    b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~",
-)
+_Z85 = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
+_BASE85 = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~"
 
 
-def read(vector: DeletionVector, file: str, storage: Storage, location: str) -> "BitMap64":
+def read(vector: DeletionVector, file: str, table: Table) -> "BitMap64":
     """The positions of the deleted rows in the data file `file`."""
     from pyroaring import BitMap64
 
@@ -37,8 +36,8 @@ def read(vector: DeletionVector, file: str, storage: Storage, location: str) -> 
         if vector.storage_type == "i":
             data = _z85_decode(vector.path_or_inline_dv)[: vector.size_in_bytes]
         else:
-            source = _path(vector, location)
-            stored = storage.read(source, vector.offset or 0, vector.size_in_bytes + 8)
+            source = path(vector, table.location)
+            stored = table.storage.read(source, vector.offset or 0, vector.size_in_bytes + 8)
             data = stored[4:-4]
             frame = struct.pack(">II", vector.size_in_bytes, zlib.crc32(data))
             if stored[:4] + stored[-4:] != frame:
@@ -54,28 +53,48 @@ def read(vector: DeletionVector, file: str, storage: Storage, location: str) -> 
     return positions
 
 
-def without_deleted_rows(
-    rows: op.Operator,
-    file_number: Column,
-    position: Column,
-    files: pa.Table,
-    storage: Storage,
-    location: str,
+def from_arrow(positions: pa.Array) -> "BitMap64":
+    from pyroaring import BitMap64
+
+    values = array("Q")
+    values.frombytes(positions.buffers()[1].slice(8 * positions.offset, 8 * len(positions)))
+    return BitMap64(values)
+
+
+def new_file(bitmaps: Sequence["BitMap64"]) -> tuple[str, bytes, list[DeletionVector]]:
+    """The name and bytes of a file at the table's root, and what the log says of each vector."""
+    from base64 import b85encode
+    from uuid import uuid4
+
+    name = uuid4()
+    encoded = b85encode(name.bytes).translate(bytes.maketrans(_BASE85, _Z85)).decode()
+    content, vectors = bytearray(b"\x01"), []  # the format's version
+    for bitmap in bitmaps:
+        bitmap.run_optimize()
+        data = _MAGIC_NUMBER + bitmap.serialize()
+        vectors.append(DeletionVector("u", encoded, len(data), len(bitmap), len(content)))
+        content += struct.pack(">I", len(data)) + data + struct.pack(">I", zlib.crc32(data))
+    return f"deletion_vector_{name}.bin", bytes(content), vectors
+
+
+def select(
+    rows: op.Operator, numbers: pa.Array, bitmaps: Sequence["BitMap64"], marked: bool
 ) -> op.Operator:
-    """`rows` come from `files`, each of which has a deletion vector."""
-    vectors = msgspec.convert(files["deletionVector"].to_pylist(), list[DeletionVector])
-    masks = [
-        _bit_string(read(vector, file, storage, location))
-        for vector, file in zip(vectors, files["file"].to_pylist(), strict=True)
-    ]
+    """The rows that their file's bitmap marks, or the others.
+
+    `rows` ends in a file's number, which is one of `numbers`, and a position in that file.
+    """
+    file_number, position = rows.output[-2:]
+    masks = list(map(_bit_string, bitmaps))
     number, mask = new_column("number", t.LONG), new_column("mask", t.BINARY)
-    table = pa.Table.from_arrays([files["number"], byte_strings(masks)], ["number", "mask"])
+    table = pa.Table.from_arrays([numbers, byte_strings(masks)], ["number", "mask"])
     # A BIT, which Spark has no type for. Cast before the join, it is not copied for each row.
     as_bits = build.native(t.BINARY, "$0::BIT", mask)
     bits = op.project(op.ArrowScan((number, mask), table), [number, ("bits", as_bits)])
     joined = op.join(rows, bits, "left", build.compare("=", file_number, number))
-    live = "CASE WHEN $1 < bit_length($0) THEN get_bit($0, $1::INTEGER) = 0 ELSE TRUE END"
-    return op.where(joined, build.native(t.BOOLEAN, live, bits.output[1], position))
+    bit = "CASE WHEN $1 < bit_length($0) THEN get_bit($0, $1::INTEGER) ELSE 0 END"
+    test = build.native(t.BOOLEAN, f"{bit} = {int(marked)}", bits.output[1], position)
+    return op.where(joined, test)
 
 
 def _bit_string(positions: "BitMap64") -> bytes:
@@ -86,7 +105,7 @@ def _bit_string(positions: "BitMap64") -> bytes:
     return np.packbits(deleted).tobytes()
 
 
-def _path(vector: DeletionVector, location: str) -> str:
+def path(vector: DeletionVector, location: str) -> str:
     from uuid import UUID
 
     text = vector.path_or_inline_dv
@@ -101,4 +120,4 @@ def _path(vector: DeletionVector, location: str) -> str:
 def _z85_decode(text: str) -> bytes:
     from base64 import b85decode
 
-    return b85decode(text.encode().translate(_Z85_TO_BASE85))
+    return b85decode(text.encode().translate(bytes.maketrans(_Z85, _BASE85)))

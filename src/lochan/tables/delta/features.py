@@ -13,6 +13,11 @@ from lochan.tables.delta.actions import Metadata, Protocol
 
 Use = Callable[[Metadata], bool]
 _FEATURE_PREFIX = "delta.feature."
+CHANGE_COLUMNS = (
+    t.StructField("_change_type", t.STRING),
+    t.StructField("_commit_version", t.LONG),
+    t.StructField("_commit_timestamp", t.TIMESTAMP),
+)
 PROTOCOL_KEYS = ("delta.minreaderversion", "delta.minwriterversion", _FEATURE_PREFIX)
 
 
@@ -55,50 +60,42 @@ FEATURES = {
     "appendOnly": Feature("always", _property("delta.appendOnly"), 1, 2),
     "invariants": Feature("always", _column_metadata("delta.invariants"), 1, 2),
     "checkConstraints": Feature("always", _property_prefix("delta.constraints."), 1, 3),
-    "changeDataFeed": Feature("unless used", _property("delta.enableChangeDataFeed"), 1, 4),
+    "changeDataFeed": Feature("always", _property("delta.enableChangeDataFeed"), 1, 4),
     "generatedColumns": Feature("always", _column_metadata("delta.generationExpr"), 1, 4),
     "columnMapping": Feature("always", _property(schemas.MAPPING_MODE, "name", "id"), 2, 5),
     "identityColumns": Feature("always", _column_metadata("delta.identity."), 1, 6),
     "allowColumnDefaults": Feature("always", _column_metadata("CURRENT_DEFAULT")),
-    # Rewriting a file is always allowed in place of a deletion vector.
     "deletionVectors": Feature("always", _property("delta.enableDeletionVectors"), 3),
     "timestampNtz": Feature("always", _column_type(t.TIMESTAMP_NTZ), 3),
     "typeWidening": Feature("always", _property("delta.enableTypeWidening"), 3),
     "typeWidening-preview": Feature("always", reader_version=3),
-    # A classic checkpoint is always allowed in place of a V2 one.
     "v2Checkpoint": Feature("always", _property("delta.checkpointPolicy", "v2"), 3),
     "vacuumProtocolCheck": Feature("always", reader_version=3),
+    "checkpointProtection": Feature("always"),
     "domainMetadata": Feature("always"),
-    "variantType": Feature("unless used", _column_type(t.VARIANT), 3),
-    "variantType-preview": Feature("unless used", _column_type(t.VARIANT), 3),
-    "variantShredding": Feature("never", _property("delta.enableVariantShredding"), 3),
-    "variantShredding-preview": Feature("never", reader_version=3),
-    "inCommitTimestamp": Feature("unless used", _property("delta.enableInCommitTimestamps")),
-    "rowTracking": Feature("never", _property("delta.enableRowTracking")),
+    "variantType": Feature("always", _column_type(t.VARIANT), 3),
+    "variantType-preview": Feature("always", _column_type(t.VARIANT), 3),
+    # A writer may always leave a variant unshredded.
+    "variantShredding": Feature("always", _property("delta.enableVariantShredding"), 3),
+    "variantShredding-preview": Feature("always", reader_version=3),
+    "inCommitTimestamp": Feature("always", _property("delta.enableInCommitTimestamps")),
+    "rowTracking": Feature("always", _property("delta.enableRowTracking")),
     "clustering": Feature("always"),
     "icebergCompatV1": Feature("never", _property("delta.enableIcebergCompatV1")),
     "icebergCompatV2": Feature("never", _property("delta.enableIcebergCompatV2")),
 }
 
 # Each of these is refused unless it has one of the values beside it.
-_READ_OPTIONS = {"readChangeFeed": ("false",), "readChangeData": ("false",)}
 _WRITE_OPTIONS = {
-    "txnAppId": (),
-    "txnVersion": (),
-    "dataChange": ("true",),
-    "maxRecordsPerFile": ("0",),
     "replaceOn": (),
     "replaceUsing": (),
 }
 _PROPERTIES = {
-    "delta.checkpoint.writeStatsAsJson": ("true",),
-    "delta.checkpoint.writeStatsAsStruct": ("false",),
-    "delta.compatibility.symlinkFormatManifest.enabled": ("false",),
     "delta.universalFormat.enabledFormats": ("",),
 }
 
 
-def _supports(protocol: Protocol, name: str) -> bool:
+def supports(protocol: Protocol, name: str) -> bool:
     feature = FEATURES[name]
     if feature.reader_version > protocol.min_reader_version:
         return False
@@ -107,7 +104,7 @@ def _supports(protocol: Protocol, name: str) -> bool:
     return name in (protocol.writer_features or ())
 
 
-def check_read(protocol: Protocol, metadata: Metadata, options: Options) -> None:
+def check_read(protocol: Protocol, metadata: Metadata) -> None:
     if protocol.min_reader_version > 3:
         raise Unsupported(f"Delta reader version {protocol.min_reader_version}")
     for name in protocol.reader_features or ():
@@ -117,7 +114,6 @@ def check_read(protocol: Protocol, metadata: Metadata, options: Options) -> None
         raise Unsupported(f"Delta data files in the format {metadata.format.provider}")
     if _column_metadata("__COLLATIONS")(metadata):
         raise Unsupported("the Delta feature collations")
-    _refuse("read option", options, _READ_OPTIONS)
 
 
 def check_write(protocol: Protocol, metadata: Metadata) -> None:
@@ -129,10 +125,14 @@ def check_write(protocol: Protocol, metadata: Metadata) -> None:
         feature = FEATURES.get(name)
         if feature is None or (
             feature.writes != "always"
-            and _supports(protocol, name)
+            and supports(protocol, name)
             and (feature.writes == "never" or feature.used(metadata))
         ):
             raise Unsupported(f"writing to a table with the Delta feature {name}")
+    if FEATURES["changeDataFeed"].used(metadata):
+        for field in filter(None, (_schema(metadata).find(c.name) for c in CHANGE_COLUMNS)):
+            message = f"The column {field.name} is reserved in a table with a change data feed."
+            raise AnalysisError("DELTA_TABLE_ALREADY_CONTAINS_CDC_COLUMNS", message)
     _refuse("table property", Options(metadata.configuration), _PROPERTIES)
 
 
@@ -155,17 +155,19 @@ def required_protocol(metadata: Metadata, properties: Options, old: Protocol | N
         if key.lower().startswith(_FEATURE_PREFIX)
     }
     names |= requested
+    if names & {"rowTracking", "clustering"}:
+        names.add("domainMetadata")
     reader = properties.integer("delta.minReaderVersion", 1)
     writer = properties.integer("delta.minWriterVersion", 2)
     if not (1 <= reader <= 3 and 1 <= writer <= 7):
         message = f"There is no Delta protocol with reader {reader} and writer {writer}."
         raise AnalysisError("DELTA_INVALID_PROTOCOL_VERSION", message)
     if old:
-        if all(_supports(old, name) for name in names) and (
+        if all(supports(old, name) for name in names) and (
             reader <= old.min_reader_version and writer <= old.min_writer_version
         ):
             return old
-        names |= {name for name in FEATURES if _supports(old, name)}
+        names |= {name for name in FEATURES if supports(old, name)}
         writer = max(writer, old.min_writer_version)
     # NOT NULL is an invariant too, and Spark opens no table that has one without the feature.
     implied = max(writer if writer < 7 else 0, 2)

@@ -1,6 +1,8 @@
 """`add` and `remove` actions as Arrow tables, and their reconciliation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from io import BytesIO
+from itertools import accumulate, chain
 
 import msgspec
 import pyarrow as pa
@@ -12,7 +14,7 @@ from lochan.engine.engine import Engine
 from lochan.plan import build, dialect
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, literal, new_column
-from lochan.tables.arrays import byte_strings
+from lochan.tables.arrays import FEW_ROWS, longs, take
 from lochan.tables.delta import paths
 
 _LINES_PER_BATCH = 8192  # DuckDB gives each batch to one thread
@@ -77,6 +79,12 @@ def member(parent: Expression, name: str) -> Expression:
     return build.native(field.type, f"struct_extract($0, {dialect.string(name)})", parent)
 
 
+def pack(members: Mapping[str, Expression]) -> Expression:
+    packed = struct(**{name: value.type for name, value in members.items()})
+    template = dialect.struct_pack(packed, [f"${index}" for index in range(len(members))])
+    return build.native(packed, template, *members.values())
+
+
 def from_json(text: Expression, data_type: t.StructType) -> Expression:
     structure = {field.name: dialect.sql_type(field.type) for field in data_type.fields}
     spelled = dialect.string(msgspec.json.encode(structure).decode())
@@ -84,67 +92,91 @@ def from_json(text: Expression, data_type: t.StructType) -> Expression:
 
 
 def lines(contents: Sequence[bytes]) -> op.ArrowScan:
-    """Each line of some JSON files, and its number through all of them."""
-    import pyarrow.compute as pc
+    """Each line of some JSON files, with its line end."""
+    lengths = list(chain.from_iterable(map(len, BytesIO(data)) for data in contents))
+    offsets = longs(accumulate(lengths, initial=0)).buffers()[1]
+    buffers = [None, offsets, pa.py_buffer(b"".join(contents))]
+    text = pa.Array.from_buffers(pa.large_string(), len(lengths), buffers)
+    batches = pa.Table.from_arrays([text], ["line"]).to_batches(_LINES_PER_BATCH)
+    schema = pa.schema([("line", text.type)])
+    return op.ArrowScan((new_column("line", t.STRING),), pa.Table.from_batches(batches, schema))
 
-    text = pc.split_pattern(byte_strings(contents).view(pa.large_string()), "\n").flatten()
-    table = pa.Table.from_arrays([text, pa.arange(0, len(text))], ["line", "number"])
-    output = (new_column("line", t.STRING), new_column("number", t.LONG))
-    return op.ArrowScan(output, pa.Table.from_batches(table.to_batches(_LINES_PER_BATCH)))
 
-
-def flatten(
-    source: op.Operator, action: Column, location: str, more: Sequence[Column] = ()
-) -> op.Operator:
-    """A row of `FileActions` for each action that is not NULL, and then the columns in `more`."""
+def flatten(source: op.Operator, action: Column, location: str) -> op.Operator:
+    """A row of `FileActions` for each action that is not NULL."""
     present = op.where(source, build.is_not_null(member(action, "path")))
-    fields = op.project(present, [*more, *((n, member(action, n)) for n in _EITHER.names)])
-    columns = {column.name: column for column in fields.output[len(more) :]}
-    file = paths.absolute_column(columns["path"], location)
-    located = op.project(fields, [*fields.output, ("file", file)])
-    vector = columns["deletionVector"]
-    unique_id = [member(vector, name) for name in ("storageType", "pathOrInlineDv", "offset")]
-    key = build.native(
-        t.STRING, "concat_ws(chr(0), $0, $1, $2, $3)", located.output[-1], *unique_id
+    fields = op.project(present, [(name, member(action, name)) for name in _EITHER.names])
+    columns = {column.name: column for column in fields.output}
+    return _located(fields, columns["path"], columns["deletionVector"], location)
+
+
+def parse(engine: Engine, contents: Sequence[bytes], location: str) -> FileActions:
+    """Both tables have a row for each line that may be a file action, NULL unless it is theirs."""
+    source = lines(contents)
+    likely = op.where(source, build.native(t.BOOLEAN, """contains($0, '"path"')""", *source.output))
+    parsed = op.project(likely, [("", from_json(source.output[0], struct(add=ADD, remove=REMOVE)))])
+    add, remove = (member(parsed.output[0], name) for name in ("add", "remove"))
+    path, vector = (
+        build.native(_SHARED[name], "coalesce($0, $1)", member(add, name), member(remove, name))
+        for name in ("path", "deletionVector")
     )
-    return op.project(located, [*located.output[len(more) :], ("key", key), *more])
+    found = engine.collect(_located(parsed, path, vector, location))
+
+    def flat(actions: pa.ChunkedArray) -> pa.Table:
+        """In Arrow, where that copies nothing."""
+        columns = dict(zip(actions.type.names, actions.flatten(), strict=True))
+        columns |= {"file": found["file"], "key": found["key"]}
+        schema = to_arrow_schema(_ROW)
+        arrays = [columns.get(field.name, pa.nulls(len(found), field.type)) for field in schema]
+        return pa.Table.from_arrays(arrays, schema=schema)
+
+    return FileActions(*map(flat, found[0].flatten()))
 
 
 def reconcile(engine: Engine, contents: Sequence[bytes], location: str) -> FileActions:
     """The last action on each logical file in these JSON files, which are oldest first."""
-    import pyarrow.compute as pc
+    found = parse(engine, contents, location)
+    keys = found.adds["key"].to_pylist()
+    if not found.adds["path"].null_count and len(set(keys)) == len(keys):
+        return FileActions(found.adds, no_rows())
+    last = sorted(dict(zip(keys, range(len(keys)), strict=True)).values())
 
-    source = lines(contents)
-    line, number = source.output
-    filled = op.where(source, build.native(t.BOOLEAN, "contains($0, '{')", line))
-    parsed = op.project(
-        filled, [("line", from_json(line, struct(add=_EITHER, remove=_EITHER))), number]
+    def latest(table: pa.Table) -> pa.Table:
+        present = table["path"].to_pylist()
+        return take(table, longs([index for index in last if present[index] is not None]))
+
+    return FileActions(latest(found.adds), latest(found.removes))
+
+
+def _located(rows: op.Operator, path: Expression, vector: Expression, location: str) -> op.Operator:
+    """With `file` and `key` after its columns."""
+    located = op.project(rows, [*rows.output, ("file", paths.absolute_column(path, location))])
+    unique_id = [member(vector, name) for name in ("storageType", "pathOrInlineDv", "offset")]
+    key = build.native(
+        t.STRING, "concat_ws(chr(0), $0, $1, $2, $3)", located.output[-1], *unique_id
     )
-    add, remove = (member(parsed.output[0], name) for name in ("add", "remove"))
-    action = build.native(_EITHER, "coalesce($0, $1)", add, remove)
-    either = op.project(parsed, [("action", action), ("added", build.is_not_null(add)), number])
-    rows = engine.collect(flatten(either, either.output[0], location, either.output[1:]))
-
-    newest_first = pc.array_sort_indices(rows["number"], order="descending")
-    keys = rows["key"].take(newest_first)
-    is_last = pc.equal(pc.index_in(keys, keys), pa.arange(0, len(keys)))
-    if not pc.all(is_last).as_py():
-        rows = rows.take(newest_first.filter(is_last).sort())
-    added, rows = rows["added"], rows.select(_ROW.names)
-    if pc.all(added).as_py():
-        return FileActions(rows, no_rows())
-    return FileActions(rows.filter(added), rows.filter(pc.invert(added)))
+    return op.project(located, [*located.output, ("key", key)])
 
 
 def _replaced(table: pa.Table, keys: pa.ChunkedArray, newer: pa.Table) -> pa.Table:
-    import pyarrow.compute as pc
-
     if not table.num_rows:
         return newer
-    stale = pc.is_in(table["key"], keys)
-    kept = table.filter(pc.invert(stale)) if pc.any(stale).as_py() else table
+    kept = _without(table, keys)
     joined = pa.concat_tables([kept, newer])
     # Each commit adds a chunk, and every later use pays for each chunk.
     return (
         joined.combine_chunks() if joined["key"].num_chunks > 16 + len(joined) // 4096 else joined
     )
+
+
+def _without(table: pa.Table, keys: pa.ChunkedArray) -> pa.Table:
+    if len(table) <= FEW_ROWS:
+        stale = set(keys.to_pylist())
+        return take(
+            table, longs(i for i, key in enumerate(table["key"].to_pylist()) if key not in stale)
+        )
+
+    import pyarrow.compute as pc
+
+    is_stale = pc.is_in(table["key"], keys)
+    return table.filter(pc.invert(is_stale)) if pc.any(is_stale).as_py() else table

@@ -8,24 +8,34 @@ import msgspec
 import pyarrow as pa
 
 from lochan.core import types as t
-from lochan.core.errors import Unsupported, quoted
 from lochan.plan import build
 from lochan.plan import operators as op
-from lochan.plan.typed import Column, Expression, column_for, literal, new_column
+from lochan.plan.typed import Column, Expression, column_for, column_ids, literal, new_column
 from lochan.tables import pruning
-from lochan.tables.arrays import strings
-from lochan.tables.delta import deletion_vectors, file_actions, partition_values, statistics
-from lochan.tables.delta.actions import AddFile
+from lochan.tables.arrays import longs, strings, take
+from lochan.tables.delta import (
+    actions,
+    deletion_vectors,
+    file_actions,
+    file_metadata,
+    partition_values,
+    row_tracking,
+    statistics,
+)
+from lochan.tables.delta.actions import AddFile, DeletionVector
 from lochan.tables.delta.schemas import TableSchema
 from lochan.tables.table import Condition
 
 if TYPE_CHECKING:
+    from pyroaring import BitMap64
+
     from lochan.tables.delta.table import DeltaTable
 
 # A row's file, by its place among the snapshot's files, and its position in that file.
 FILE_NUMBER = t.StructField("\0file", t.LONG, nullable=False)
 POSITION = t.StructField("\0position", t.LONG, nullable=False)
 
+_TRACKING = [field.name for field in row_tracking.FIELDS]
 _GUESSED_ROW_BYTES = 50  # for a file with no statistics
 _COUNTED = ("stats", "deletionVector", "size")
 # Writers do not agree on what the null count of a nested value means.
@@ -36,6 +46,7 @@ class FileIndex:
     """Its tables of files have `number`, a row of `adds`, and a column for each partition column.
 
     `derived` keeps what is computed from `adds`, and may be shared with other indexes over them.
+    `tracked` has the stored fields of row tracking.
     """
 
     def __init__(
@@ -44,12 +55,20 @@ class FileIndex:
         schema: TableSchema,
         adds: pa.Table,
         derived: dict[object, pa.Table],
+        tracked: tuple[t.StructField, ...] = (),
     ) -> None:
         self.table = table
         self.schema = schema
         self.adds = adds
         self._derived = derived
         self._partitions = {name: f"p{i}" for i, name in enumerate(schema.partition_columns)}
+        self._tracked = tracked
+
+    @classmethod
+    def of(cls, table: "DeltaTable", schema: TableSchema, files: Sequence[AddFile]) -> "FileIndex":
+        """The files are numbered in their order, and one may come more than once."""
+        adds = file_actions.parse(table.engine, [actions.encode(files)], table.location).adds
+        return cls(table, schema, adds, {})
 
     @cached_property
     def files(self) -> pa.Table:
@@ -78,15 +97,16 @@ class FileIndex:
         pairs = zip(ours.output[1:], theirs.output[1:], strict=True)
         same = build.all_of(build.compare("<=>", *pair) for pair in pairs)
         shared = op.project(op.join(ours, theirs, "semi", same), ours.output[:1])
-        return self.files.take(self.table.engine.collect(shared)[0].sort())
+        return take(self.files, self.table.engine.collect(shared)[0].sort())
 
     def actions(self, files: pa.Table, *names: str) -> pa.Table:
         """These columns of the files' `add` actions."""
         chosen = self.adds.select(names)
-        return chosen if len(files) == len(chosen) else chosen.take(files["number"])
+        return take(chosen, files["number"])
 
-    def add_actions(self, files: pa.Table) -> list[AddFile]:
-        rows = self.actions(files, *file_actions.ADD.names).to_pylist()
+    def add_actions(self, files: pa.Table, with_stats: bool = True) -> list[AddFile]:
+        names = [name for name in file_actions.ADD.names if with_stats or name != "stats"]
+        rows = self.actions(files, *names).to_pylist()
         for row in rows:
             row["partitionValues"] = dict(row["partitionValues"] or ())
             row["tags"] = dict(row["tags"]) if row["tags"] else None
@@ -105,83 +125,114 @@ class FileIndex:
                 t.LONG, "$0 - coalesce($1, 0)", statistics.row_count(stats), deleted
             )
             counted = op.project(source, [("rows", rows), size])
-            guess = f"coalesce($0, $1 // {_GUESSED_ROW_BYTES} + 1)"
+            guess = f"coalesce($0, $1 // {_GUESSED_ROW_BYTES} + 1, 1)"
             estimate = build.native(t.LONG, guess, *counted.output)
             return op.project(counted, [counted.output[0], ("estimate", estimate)])
 
         if "rows" not in self._derived and len(files) < len(self.adds) - 1000:
             return self.table.engine.collect(plan(self.actions(files, *_COUNTED)))
-        return self._derive("rows", lambda: plan(self.adds)).take(files["number"])
+        return take(self._derive("rows", lambda: plan(self.adds)), files["number"])
+
+    def exact_row_counts(self, files: pa.Table) -> list[int]:
+        """Reads the files whose statistics do not say."""
+        numbers = files["number"].to_pylist()
+        counts = dict(zip(numbers, self.row_counts(files)["rows"].to_pylist(), strict=True))
+        if unknown := [number for number, count in counts.items() if count is None]:
+            rows = self.scan(take(self.files, longs(unknown)), [column_for(FILE_NUMBER)])
+            counted = op.aggregate(rows, [("file", rows.output[0])], [("", build.count_rows())])
+            counts |= dict.fromkeys(unknown, 0) | dict(self.table.engine.rows(counted))
+        return [counts[number] for number in numbers]
 
     def scan(self, files: pa.Table, columns: Sequence[Column]) -> op.Operator:
         """The rows of these files that no deletion vector has removed."""
-        import pyarrow.compute as pc
-
         if not files.num_rows:
             return op.Values(tuple(columns), ())
-        estimates = self.row_counts(files)["estimate"]
         found = self.actions(files, "file", "deletionVector")
-        files = pa.Table.from_arrays(
-            [*files.columns, *found.columns, estimates],
-            [*files.column_names, *found.column_names, "estimate"],
-        )
-        if files["deletionVector"].null_count == files.num_rows:
+        if found["deletionVector"].null_count == files.num_rows:
             return self._read(files, columns)
 
-        def fresh() -> list[Column]:
-            return [column_for(column.field) for column in columns]
-
         # Only the files that have a deletion vector pay for one.
-        has_vector = pc.is_valid(files["deletionVector"])
-        plain, masked = files.filter(pc.invert(has_vector)), files.filter(has_vector)
-        wanted, number, position = fresh(), column_for(FILE_NUMBER), column_for(POSITION)
-        rows = deletion_vectors.without_deleted_rows(
-            self._read(masked, [*wanted, number, position]),
-            number,
-            position,
-            masked,
-            self.table.storage,
-            self.table.location,
-        )
-        parts: list[op.Operator] = [op.project(rows, wanted)]
-        if plain.num_rows:
-            parts.append(self._read(plain, fresh()))
+        vectors = msgspec.convert(found[1].to_pylist(), list[DeletionVector | None])
+        bitmaps = {
+            index: deletion_vectors.read(vector, file, self.table)
+            for index, (file, vector) in enumerate(zip(found[0].to_pylist(), vectors, strict=True))
+            if vector
+        }
+        masked = take(files, longs(bitmaps))
+        parts = [self.scan_by(masked, _fresh(columns), list(bitmaps.values()), marked=False)]
+        if plain := [index for index in range(len(files)) if index not in bitmaps]:
+            parts.append(self._read(take(files, longs(plain)), _fresh(columns)))
         return op.relabel(op.union_all(parts), columns)
 
-    def _read(self, files: pa.Table, columns: Sequence[Column]) -> op.Operator:
-        import pyarrow.compute as pc
+    def scan_by(
+        self,
+        files: pa.Table,
+        columns: Sequence[Column],
+        bitmaps: Sequence["BitMap64"],
+        marked: bool,
+    ) -> op.Operator:
+        """The rows that a bitmap for each file marks, or the others, in place of the files' own."""
+        rows = self._read(files, [*columns, column_for(FILE_NUMBER), column_for(POSITION)])
+        return op.project(deletion_vectors.select(rows, files["number"], bitmaps, marked), columns)
 
+    def _read(self, files: pa.Table, columns: Sequence[Column]) -> op.Operator:
+        paths = self.actions(files, "file")[0].to_pylist()
         position = column_for(POSITION)
-        stored, per_file = [], []
-        values: list[Expression] = []
-        for column in columns:
-            if t.VARIANT in t.nested_types(column.type):
-                raise Unsupported(f"reading the VARIANT in the column {quoted(column.name)}")
-            source = new_column(column.name, column.type, column.nullable)
-            if column.name == POSITION.name:
-                values.append(position)
-            elif column.type == t.NULL:
-                values.append(literal(None, t.NULL))
-            else:
-                values.append(source)
-                if column.name == FILE_NUMBER.name:
-                    per_file.append((source, "number"))
-                elif column.name in self._partitions:
-                    per_file.append((source, self._partitions[column.name]))
-                else:
-                    stored.append((source, self.schema.field(column.name)))
-        positions = [position] if position in values else []
-        local = strings(self.table.storage.local_paths(files["file"].to_pylist()))
+        stored: list[tuple[Column, t.StructField]] = []
+        per_file: dict[str, Column] = {}
+
+        def of_file(name: str, data_type: t.DataType) -> Column:
+            return per_file.setdefault(name, new_column(name, data_type))
+
+        def in_file(field: t.StructField, data_type: t.DataType) -> Column:
+            if found := [column for column, known in stored if known.name == field.name]:
+                return found[0]
+            stored.append((new_column(field.name, data_type), field))
+            return stored[-1][0]
+
+        def tracking(which: int) -> Expression:
+            first = build.native(t.LONG, "$0 + $1", of_file("baseRowId", t.LONG), position)
+            default = of_file("defaultRowCommitVersion", t.LONG) if which else first
+            kept = in_file(self._tracked[which], t.LONG)
+            return build.native(t.LONG, "coalesce($0, $1)", kept, default)
+
+        def value(column: Column) -> Expression:
+            name = column.name
+            if name == POSITION.name:
+                return position
+            if name == FILE_NUMBER.name:
+                return of_file("number", t.LONG)
+            if name in _TRACKING:
+                return tracking(_TRACKING.index(name))
+            if name == file_metadata.NAME and name not in self.schema.logical.names:
+                assert isinstance(column.type, t.StructType)
+                ids = [tracking(which) for which in range(len(self._tracked))]
+                return file_metadata.value(column.type, of_file, position, ids)
+            if column.type == t.NULL:
+                return literal(None, t.NULL)
+            if name in self._partitions:
+                return of_file(self._partitions[name], column.type)
+            return in_file(self.schema.field(name), column.type)
+
+        values = tuple(map(value, columns))
+        estimate = sum(self.row_counts(files)["estimate"].to_pylist())
+        for name in per_file.keys() - files.column_names:
+            is_uri = name == "uri"
+            more = (
+                strings(map(file_metadata.uri, paths)) if is_uri else self.actions(files, name)[0]
+            )
+            files = files.append_column(name, more)
+        is_numbered = any(position.id in column_ids(expression) for expression in values)
         scan = op.ParquetScan(
-            (*(column for column, _ in (*stored, *per_file)), *positions),
-            files.append_column("path", local),
+            (*(column for column, _ in stored), *per_file.values(), *[position] * is_numbered),
+            files.append_column("path", strings(self.table.storage.local_paths(paths))),
             tuple(stored),
-            pc.sum(files["estimate"]).as_py() or 0,
-            tuple(per_file),
-            position if positions else None,
+            estimate,
+            tuple((column, name) for name, column in per_file.items()),
+            position if is_numbered else None,
             by_field_id=self.schema.mapping_mode == "id",
         )
-        return op.Project(tuple(columns), scan, tuple(values))
+        return op.Project(tuple(columns), scan, values)
 
     def _derive(self, key: object, plan: Callable[[], op.Operator]) -> pa.Table:
         """`plan` only projects `adds`, so the engine keeps the rows in their order."""
@@ -209,3 +260,7 @@ class FileIndex:
             return None
         source = file_actions.scan(self.adds, ["stats"])
         return self._derive(("bounds", path), lambda: statistics.bounds(source, fields))
+
+
+def _fresh(columns: Sequence[Column]) -> list[Column]:
+    return [column_for(column.field) for column in columns]

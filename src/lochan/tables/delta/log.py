@@ -2,6 +2,8 @@
 
 import threading
 
+from msgspec.structs import replace
+
 from lochan.core.errors import AnalysisError
 from lochan.engine.engine import Engine
 from lochan.storage.base import Storage
@@ -102,6 +104,12 @@ class DeltaLog:
     def _build(self, listing: Listing, version: int, known: TableState | None) -> TableState:
         if known and known.version == version:
             return known
+        state = self._replayed(listing, version, known)
+        if name := listing.checksums.get(version):
+            state.replay = replace(state.replay, checksum=f"{self.directory}/{name}")
+        return state
+
+    def _replayed(self, listing: Listing, version: int, known: TableState | None) -> TableState:
         start = listing.checkpoint_version(version)
         # Before the reads: should the table be made again meanwhile, the state is not kept.
         last = commit_name(version) if version in listing.commits else None
@@ -127,7 +135,7 @@ class DeltaLog:
             return False
         skipped = range(known.version + 1, start + 1)
         # An older checkpoint that is still unread may be cleaned up at any time.
-        is_read = not isinstance(known.replay.base, tuple)
+        is_read = not isinstance(known.replay.base, checkpoints.Unread)
         return not skipped or (
             is_read and len(skipped) <= 100 and listing.commits.issuperset(skipped)
         )

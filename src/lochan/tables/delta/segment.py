@@ -9,13 +9,19 @@ from msgspec import Struct
 from lochan.core.errors import AnalysisError, ExecutionError
 
 _NAME = re.compile(
-    r"(?P<version>\d{20})\.(?:(?P<commit>json)|(?P<end>\d{20})\.compacted\.json"
+    r"(?P<version>\d{20})\.(?:(?P<commit>json)|(?P<crc>crc)|(?P<end>\d{20})\.compacted\.json"
     r"|checkpoint(?:(?:\.\d{10}\.(?P<parts>\d{10}))?\.parquet|\.[0-9a-f-]{36}\.(?:json|parquet)))"
 )
 
 
 def commit_name(version: int) -> str:
     return f"{version:020}.json"
+
+
+def version_of(name: str) -> int | None:
+    """The first version that a file of the log is about; None for any other file."""
+    found = _NAME.fullmatch(name)
+    return int(found["version"]) if found else None
 
 
 def checkpoint_name(version: int) -> str:
@@ -36,12 +42,15 @@ class Listing:
         self.directory = directory
         self.commits: set[int] = set()
         self.checkpoints: dict[int, tuple[str, ...]] = {}
+        self.checksums: dict[int, str] = {}
         self._compactions: dict[int, dict[int, str]] = defaultdict(dict)
         parts: dict[tuple[int, int], list[str]] = defaultdict(list)
         for found in filter(None, map(_NAME.fullmatch, names)):
             version = int(found["version"])
             if found["commit"]:
                 self.commits.add(version)
+            elif found["crc"]:
+                self.checksums[version] = found[0]
             elif found["end"]:
                 self._compactions[version][int(found["end"])] = found[0]
             elif found["parts"]:

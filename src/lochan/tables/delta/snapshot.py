@@ -5,14 +5,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lochan.core.errors import AnalysisError
+from lochan.core.types import StructField
 from lochan.plan.operators import Operator
 from lochan.plan.table_commands import Alteration
 from lochan.plan.typed import Column, Expression
-from lochan.tables.delta import features, time_travel
+from lochan.tables.delta import features, file_metadata, row_tracking, time_travel
 from lochan.tables.delta.actions import Metadata, Protocol
+from lochan.tables.delta.definition import DefinedSnapshot
 from lochan.tables.delta.file_index import FILE_NUMBER, POSITION, FileIndex
 from lochan.tables.delta.state import TableState
-from lochan.tables.table import Condition, Definition, Operation, Snapshot
+from lochan.tables.table import Condition, Definition, Operation
 
 if TYPE_CHECKING:
     from lochan.tables.delta.commit_info import NamedOperation
@@ -20,24 +22,33 @@ if TYPE_CHECKING:
     from lochan.tables.delta.transaction import DeltaTransaction
 
 
-class DeltaSnapshot(Snapshot):
+class DeltaSnapshot(DefinedSnapshot):
     table: "DeltaTable"
     row_id = (FILE_NUMBER, POSITION)
 
     def __init__(self, table: "DeltaTable", state: TableState) -> None:
-        features.check_read(state.protocol, state.metadata, table.options)
+        features.check_read(state.protocol, state.metadata)
         self.table = table
         self.state = state
         self.schema = state.schema.logical
         self.partition_columns = state.schema.partition_columns
         self.properties = state.metadata.configuration
+        self._tracked = row_tracking.materialized_fields(state.metadata)
         # A write depends on all that its statement read of the table, in a subquery too.
         self.scanned: list[Condition] = []
 
     @cached_property
     def index(self) -> FileIndex:
         files = self.state.files(self.table.engine, self.table.storage)
-        return FileIndex(self.table, self.state.schema, files.adds, self.state.derived)
+        return FileIndex(
+            self.table, self.state.schema, files.adds, self.state.derived, self._tracked
+        )
+
+    @property
+    def hidden_fields(self) -> tuple[StructField, ...]:
+        if self.schema.find(file_metadata.NAME):
+            return self.row_id
+        return (*self.row_id, file_metadata.field(bool(self._tracked)))
 
     def scan(self, columns: Sequence[Column], predicates: Sequence[Expression]) -> Operator:
         condition = Condition(tuple(columns), tuple(predicates))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from lochan.engine.engine import Engine
@@ -35,8 +36,9 @@ class Replay(Struct, frozen=True):
     `base` is a reconciled set, or the Parquet files of a checkpoint. `tail` is newer JSON.
     """
 
-    base: FileActions | tuple[str, ...] = ()
+    base: FileActions | checkpoints.Unread | None = None
     tail: tuple[bytes, ...] = ()
+    checksum: str | None = None  # the path of a Version Checksum File for the result
 
 
 @dataclass(eq=False)
@@ -59,10 +61,6 @@ class TableState:
         return table_schema(self.metadata, honour_mapping=self.protocol.min_reader_version > 1)
 
     @property
-    def table_actions(self) -> list[object]:
-        return [self.protocol, self.metadata, *self.transactions.values(), *self.domains.values()]
-
-    @property
     def nbytes(self) -> int:
         replay = self.replay
         tables = list(self.derived.values())
@@ -82,12 +80,34 @@ class TableState:
             )
         if replay.tail:
             files = files.then(file_actions.reconcile(engine, replay.tail, self.location))
+        if replay.checksum:
+            _verify(storage, replay.checksum, files)
         self.replay = Replay(files)
         return files
 
     def advance(self, version: int, anchor: Anchor, commits: Sequence[LogFile]) -> "TableState":
         current = Action(protocol=self.protocol, meta_data=self.metadata)
         return _replay(self.location, version, anchor, [current], self.replay, commits, self)
+
+
+class _Checksum(Struct, rename="camel"):
+    num_files: int
+    table_size_bytes: int
+
+
+def _verify(storage: Storage, path: str, files: FileActions) -> None:
+    """Nothing else shows that a commit was cut short at the end of a line."""
+    try:
+        expected = msgspec.json.decode(storage.read(path), type=_Checksum)
+    except (FileNotFoundError, msgspec.DecodeError):  # it is optional, and may be half written
+        return
+    found = _Checksum(len(files.adds), sum(filter(None, files.adds["size"].to_pylist())))
+    if found != expected:
+        reason = (
+            f"the log gives {found.num_files} files of {found.table_size_bytes} bytes, and {path}"
+            f" says {expected.num_files} of {expected.table_size_bytes}. A commit may be cut short"
+        )
+        raise actions.damaged(path.rpartition("/")[0], reason)
 
 
 def load_state(
@@ -99,7 +119,9 @@ def load_state(
 ) -> TableState:
     if checkpoint is None:
         return _replay(location, version, anchor, (), Replay(), commits)
-    replay = Replay(checkpoint.parquet_files, tuple(file.data for file in checkpoint.json))
+    metadata = next((action.meta_data for action in checkpoint.actions if action.meta_data), None)
+    base = checkpoints.Unread(checkpoint.parquet_files, metadata or Metadata(""))
+    replay = Replay(base if base.files else None, tuple(file.data for file in checkpoint.json))
     return _replay(location, version, anchor, checkpoint.actions, replay, commits)
 
 

@@ -1,7 +1,6 @@
 """Per-file Statistics, written and read. A bound may be too wide, but never too narrow."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -10,19 +9,20 @@ from typing import Any
 import msgspec
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError
+from lochan.core.errors import AnalysisError, quoted
 from lochan.core.settings import Options
 from lochan.engine.parquet_write import ColumnStatistics, WrittenFile
 from lochan.plan import build, dialect
 from lochan.plan import operators as op
 from lochan.plan.typed import Expression
+from lochan.tables.delta.actions import AddFile
+from lochan.tables.delta.properties import column_names
 from lochan.tables.delta.schemas import TYPE_CHANGES, TableSchema
 
 Path = tuple[str, ...]
 
 _LAST_CHARACTER = "\U0010ffff"
-_BOUNDED = (t.NumericType, t.StringType, t.DateType, t.TimestampType, t.TimestampNTZType)
-_NAME_PART = r"`(?:[^`]|``)*`|[^\s.,`]+"
+BOUNDED = (t.NumericType, t.StringType, t.DateType, t.TimestampType, t.TimestampNTZType)
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -37,11 +37,11 @@ class StatisticsWriter:
             leaves = [leaf for leaf in leaves if any(leaf[0][: len(p)] == p for p in chosen)]
         elif (count := properties.integer("delta.dataSkippingNumIndexedCols", 32)) >= 0:
             leaves = leaves[:count]
-        self._leaves = leaves
+        self.leaves = leaves
 
     def to_json(self, file: WrittenFile) -> str:
         stats: dict[str, Any] = {"numRecords": file.rows}
-        for path, data_type in self._leaves:
+        for path, data_type in self.leaves:
             found = file.statistics.get(path)
             if found is None:
                 continue
@@ -88,13 +88,10 @@ def _leaves(fields: Sequence[t.StructField], at: Path = ()) -> Iterator[tuple[Pa
 
 def _listed_paths(listed: str, schema: TableSchema) -> list[Path]:
     paths = []
-    for name in re.findall(rf"(?:{_NAME_PART})(?:\.(?:{_NAME_PART}))*", listed):
-        parts = re.findall(_NAME_PART, name)
-        fields = schema.physical_path(
-            [part[1:-1].replace("``", "`") if part[0] == "`" else part for part in parts]
-        )
+    for name in column_names(listed):
+        fields = schema.physical_path(name)
         if not fields:
-            message = f"delta.dataSkippingStatsColumns names {name}, which is no column."
+            message = f"delta.dataSkippingStatsColumns names {quoted(*name)}, which is no column."
             raise AnalysisError("DELTA_COLUMN_NOT_FOUND_IN_SCHEMA", message)
         paths.append(tuple(field.name for field in fields))
     return paths
@@ -115,6 +112,25 @@ def _time_bound(text: str, data_type: t.DataType, upper: bool) -> str | None:
     except (ValueError, OverflowError):  # outside the years 1 to 9999, which readers agree on
         return None
     return moment.isoformat(timespec="milliseconds") + ("Z" if data_type == t.TIMESTAMP else "")
+
+
+def num_records(file: AddFile) -> int | None:
+    text = bytes(_members(file).get("numRecords", b""))
+    return int(text) if text.isdigit() else None
+
+
+def counted(file: AddFile, live_rows: int, **more: object) -> str:
+    """The file's statistics, with the number of rows that it stores, and `more`."""
+    rows = live_rows + (file.deletion_vector.cardinality if file.deletion_vector else 0)
+    return _ENCODER.encode({**_members(file), "numRecords": rows, **more}).decode()
+
+
+def _members(file: AddFile) -> dict[str, msgspec.Raw]:
+    """Left as text, since a decimal would not survive being a float."""
+    try:
+        return msgspec.json.decode(file.stats or "{}", type=dict[str, msgspec.Raw])
+    except msgspec.DecodeError:
+        return {}
 
 
 def row_count(stats: Expression) -> Expression:
@@ -160,6 +176,6 @@ def _widened(text: str, field: t.StructField, sign: str) -> str:
         case t.StringType() if sign == "+":
             # These have been appended to a prefix to make a maximum, and are not the greatest.
             return f"rtrim({text}, chr(127) || chr(65533))"
-        case _ if isinstance(field.type, _BOUNDED):
+        case _ if isinstance(field.type, BOUNDED):
             return typed
     return f"NULL::{sql_type}"

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from lochan.tables.delta import time_travel
+from lochan.plan.operators import Source
+from lochan.tables.delta import clustering, time_travel
 from lochan.tables.delta.actions import Metadata, Protocol
 from lochan.tables.delta.log import DeltaLog
 from lochan.tables.delta.snapshot import DeltaSnapshot
@@ -36,6 +37,13 @@ class DeltaTable(Table):
             raise self.log.not_a_table()
         return DeltaSnapshot(self, latest)
 
+    def changes(self) -> Source | None:
+        if not any(map(self.options.boolean, ("readChangeFeed", "readChangeData"))):
+            return None
+        from lochan.tables.delta.change_feed import ChangeFeed
+
+        return ChangeFeed(self)
+
     def create(self, definition: Definition, operation: Operation) -> "DeltaTransaction":
         from lochan.tables.delta.creation import new_table
         from lochan.tables.delta.transaction import DeltaTransaction
@@ -45,6 +53,7 @@ class DeltaTable(Table):
         replaced = DeltaSnapshot(self, old) if old else None
         transaction = DeltaTransaction(self, operation, replaced, protocol, metadata)
         transaction.replace_table()
+        transaction.add_actions(clustering.actions(definition.cluster_by, metadata, old))
         return transaction
 
     def transaction(

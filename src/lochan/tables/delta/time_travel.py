@@ -14,6 +14,12 @@ from lochan.tables.delta.log import DeltaLog
 from lochan.tables.delta.segment import Listing, commit_name
 from lochan.tables.delta.state import TableState
 
+ENABLEMENT_VERSION = "delta.inCommitTimestampEnablementVersion"
+
+
+def has_commit_timestamps(metadata: actions.Metadata) -> bool:
+    return metadata.configuration.get("delta.enableInCommitTimestamps", "").lower() == "true"
+
 
 def is_requested(options: Options) -> bool:
     return "versionAsOf" in options or "timestampAsOf" in options
@@ -30,36 +36,35 @@ def state_as_of(log: DeltaLog, options: Options, context: Context) -> TableState
         return log.at(listing, options.integer("versionAsOf", 0))
 
     text = options["timestampAsOf"]
+    wanted = milliseconds(text, context)
+    times = CommitTimes(log, listing)
+    version = times.version_at(wanted, listing.earliest)
+    if version is None:
+        first = min(version for version in listing.commits if version >= listing.earliest)
+        raise AnalysisError(
+            "DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION",
+            f"The provided timestamp ({text}) is before the earliest version available to this"
+            f" table ({_shown(times.of(first))}).",
+        )
+    if version == listing.latest and times.of(version) < wanted:
+        raise after_latest(text, times.of(version))
+    return log.at(listing, version)
+
+
+def milliseconds(text: str, context: Context) -> int:
     moment = context.evaluate(cast(literal(text, t.STRING), t.TIMESTAMP, context, is_try=True))
     if moment is None:
         message = f"The provided timestamp ('{text}') cannot be converted to a valid timestamp."
         raise AnalysisError("DELTA_TIMESTAMP_INVALID", message)
-    times = CommitTimes(log, listing)
-    versions = [version for version in sorted(listing.commits) if version >= listing.earliest]
-    if not versions:
-        raise AnalysisError("DELTA_NO_COMMITS_FOUND", f"No commits found at {log.directory}.")
-    wanted = moment // 1000
-    # In-commit timestamps may begin before the times of older files, which a copy resets.
-    recent = [version for version in versions if version >= times.in_commit_from]
-    if recent and times.of(recent[0]) <= wanted:
-        versions = recent
-    elif len(recent) < len(versions):
-        versions = versions[: len(versions) - len(recent)]
-    found = bisect_right(versions, wanted, key=times.of)
-    if not found:
-        raise AnalysisError(
-            "DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION",
-            f"The provided timestamp ({text}) is before the earliest version available to this"
-            f" table ({_shown(times.of(versions[0]))}).",
-        )
-    version = versions[found - 1]
-    if version == listing.latest and times.of(version) < wanted:
-        raise AnalysisError(
-            "DELTA_TIMESTAMP_GREATER_THAN_COMMIT",
-            f"The provided timestamp ({text}) is after the latest version available to this"
-            f" table ({_shown(times.of(version))}).",
-        )
-    return log.at(listing, version)
+    return int(moment) // 1000
+
+
+def after_latest(text: str, latest: int) -> AnalysisError:
+    return AnalysisError(
+        "DELTA_TIMESTAMP_GREATER_THAN_COMMIT",
+        f"The provided timestamp ({text}) is after the latest version available to this"
+        f" table ({_shown(latest)}).",
+    )
 
 
 class CommitTimes:
@@ -68,16 +73,31 @@ class CommitTimes:
     def __init__(self, log: DeltaLog, listing: Listing) -> None:
         assert listing.latest is not None
         self._log = log
-        properties = Options(log.at(listing, listing.latest).metadata.configuration)
+        metadata = log.at(listing, listing.latest).metadata
         self.in_commit_from = listing.latest + 1
-        if properties.boolean("delta.enableInCommitTimestamps"):
-            self.in_commit_from = properties.integer("delta.inCommitTimestampEnablementVersion", 0)
+        if has_commit_timestamps(metadata):
+            self.in_commit_from = Options(metadata.configuration).integer(ENABLEMENT_VERSION, 0)
         modified = {entry.name: entry.modified for entry in log.storage.entries(log.directory)}
         self._modified = {}
         last = -1
         for version in sorted(listing.commits):
             # Delta makes the times of files increase, whatever the writers' clocks said.
             self._modified[version] = last = max(modified.get(commit_name(version), 0), last + 1)
+
+    def version_at(self, moment: int, earliest: int) -> int | None:
+        """The last version, from `earliest` on, that was committed no later than this."""
+        versions = [version for version in self._modified if version >= earliest]
+        if not versions:
+            message = f"No commits found at {self._log.directory}."
+            raise AnalysisError("DELTA_NO_COMMITS_FOUND", message)
+        # In-commit timestamps may begin before the times of older files, which a copy resets.
+        recent = [version for version in versions if version >= self.in_commit_from]
+        if recent and self.of(recent[0]) <= moment:
+            versions = recent
+        elif len(recent) < len(versions):
+            versions = versions[: len(versions) - len(recent)]
+        found = bisect_right(versions, moment, key=self.of)
+        return versions[found - 1] if found else None
 
     def of(self, version: int) -> int:
         if version < self.in_commit_from:

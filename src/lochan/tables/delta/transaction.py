@@ -2,37 +2,41 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-import msgspec
 import pyarrow as pa
+from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
 from lochan.core.settings import Options
-from lochan.plan import build
 from lochan.plan import operators as op
-from lochan.plan.typed import Column, Expression, column_for, substitute
+from lochan.plan.typed import column_for
 from lochan.tables import pruning
-from lochan.tables.arrays import longs
-from lochan.tables.changes import RowChanges, apply_changes
-from lochan.tables.delta import actions, conflicts, features, file_actions, schemas
+from lochan.tables.changes import RowChanges
+from lochan.tables.delta import actions, conflicts, features, idempotence, row_tracking, schemas
 from lochan.tables.delta.actions import AddFile, DeletionVector, Metadata, Protocol, RemoveFile
-from lochan.tables.delta.commit import Committer
+from lochan.tables.delta.commit import Commit, Committer
 from lochan.tables.delta.commit_info import NamedOperation, commit_info
 from lochan.tables.delta.data_writer import FILE_BYTES, DataWriter
-from lochan.tables.delta.file_index import FILE_NUMBER, POSITION, FileIndex
+from lochan.tables.delta.file_index import FileIndex
+from lochan.tables.delta.rules import rules_of, with_high_water_marks
 from lochan.tables.delta.snapshot import DeltaSnapshot
-from lochan.tables.table import Condition, Operation, Transaction
+from lochan.tables.table import Condition, Operation, Rules, Transaction
 
 if TYPE_CHECKING:
+    from lochan.tables.delta.row_editor import RowEditor
     from lochan.tables.delta.table import DeltaTable
 
 
 class DeltaTransaction(Transaction):
-    """`operation` is a statement that writes rows, or else any name and parameters for history."""
+    """`operation` is a statement that writes rows, or else any name and parameters for history.
+
+    Files are given as the snapshot's `index` gives them. `metrics` joins those in the history.
+    """
 
     def __init__(
         self,
@@ -42,31 +46,86 @@ class DeltaTransaction(Transaction):
         protocol: Protocol,
         metadata: Metadata,
     ) -> None:
+        state = snapshot.state if snapshot else None
         features.check_options(table.options)
-        if snapshot:
-            features.check_write(snapshot.state.protocol, snapshot.state.metadata)
+        if state:
+            features.check_write(state.protocol, state.metadata)
+        if not state or (protocol, metadata) != (state.protocol, state.metadata):
+            features.check_write(protocol, metadata)
+            metadata = row_tracking.with_column_names(metadata, state.metadata if state else None)
         self.table = table
         self.snapshot = snapshot
         self.protocol = protocol
         self.metadata = metadata
         self.metrics: dict[str, object] = {}
-        if not snapshot or (protocol, metadata) != (
-            snapshot.state.protocol,
-            snapshot.state.metadata,
-        ):
-            features.check_write(protocol, metadata)
+        self.counts: Counter[str] = Counter()
+        self.kind = operation.kind if isinstance(operation, Operation) else None
         self._schema = schemas.table_schema(metadata, protocol.min_reader_version > 1)
         self._operation = operation
-        self._writer = DataWriter(table, self._schema, metadata.configuration)
-        self._committer = Committer(table.log, snapshot.state if snapshot else None)
+        self._held = ExitStack()
+        self.writer = DataWriter(table, self._schema, metadata, self._held)
+        self._committer = Committer(table, state)
         self._reads: list[conflicts.Read] = []
         self._removes: list[RemoveFile] = []
         self._others: list[object] = []
-        self._counts: Counter[str] = Counter()
         self._mode: str | None = None
         self._replaces = False
-        if isinstance(operation, Operation) and operation.kind in ("update", "delete", "truncate"):
+        self._data_change = table.options.boolean("dataChange", True)
+        self._txn = idempotence.requested(table) if self.kind else None
+        self.is_repeat = bool(self._txn and state and idempotence.is_recorded(self._txn, state))
+        if self.kind in ("update", "delete", "truncate"):
             self._check_may_remove()
+
+    @property
+    def schema(self) -> t.StructType:
+        return self._schema.logical
+
+    @cached_property
+    def index(self) -> FileIndex:
+        """The snapshot's files, read in the transaction's schema, which may have more fields."""
+        assert self.snapshot
+        old = self.snapshot.index
+        if self._replaces or not self.kind or old.schema == self._schema:
+            return old
+        return FileIndex(self.table, self._schema, old.adds, {}, self.writer.tracked)
+
+    @property
+    def rules(self) -> Rules:
+        return rules_of(self.schema, self.metadata.configuration)
+
+    def set_high_water_marks(self, marks: Mapping[str, int]) -> None:
+        self.set_metadata(with_high_water_marks(self.metadata, marks))
+
+    def append(self, rows: op.Operator) -> None:
+        self._mode = self._mode or "Append"
+        if not self.is_repeat:
+            self.write(rows, self._data_change)
+
+    def overwrite(self, rows: op.Operator, scope: Condition | Literal["dynamic"]) -> None:
+        self._mode = "Overwrite"
+        if self._replaces or self.is_repeat:
+            self.append(rows)
+        elif isinstance(scope, Condition):
+            self._replace_where(rows, scope)
+        elif not self._schema.partition_columns:
+            self._replace_where(rows, Condition())
+        elif adds := self.write(rows, self._data_change):
+            new = FileIndex.of(self.table, self._schema, adds)
+            self._reads.append(lambda index: index.in_partitions_of(new))
+            self.remove_files(self.index.in_partitions_of(new), self._data_change)
+
+    def apply(self, changes: RowChanges, read: Condition) -> None:
+        if not self.is_repeat:
+            self.depend_on(read)
+            self._editor.apply(changes)
+
+    def drop_partitions(self, condition: Condition) -> int:
+        if self.is_repeat:
+            return 0
+        files = self._read(condition)
+        self.counts["rows_deleted"] = sum(self.index.exact_row_counts(files))
+        self.remove_files(files)
+        return self.counts["rows_deleted"]
 
     def replace_table(self) -> None:
         self._replaces = True
@@ -75,15 +134,21 @@ class DeltaTransaction(Transaction):
 
     def set_metadata(self, metadata: Metadata) -> None:
         """For what is known only after the write. Names and types must stay as they are."""
-        self.metadata = metadata
+        self.metadata = row_tracking.with_column_names(metadata, self.metadata)
 
     def add_actions(self, more: Iterable[object]) -> None:
         self._others += more
 
+    def depend_on(self, condition: Condition) -> None:
+        self._reads.append(lambda index: index.matching(condition))
+
+    @property
+    def rewritten_fields(self) -> tuple[t.StructField, ...]:
+        """What to scan for `write` to copy rows: the columns, then any that follow a row."""
+        return self.schema.fields + (row_tracking.FIELDS if self.writer.tracked else ())
+
     def rows_of(self, files: pa.Table) -> op.Operator:
-        """The files' rows for `write`: the table's columns, then any that must follow a row."""
-        assert self.snapshot
-        return self._index.scan(files, list(map(column_for, self.snapshot.schema.fields)))
+        return self.index.scan(files, list(map(column_for, self.rewritten_fields)))
 
     def write(
         self,
@@ -91,153 +156,115 @@ class DeltaTransaction(Transaction):
         data_change: bool = True,
         ordered: bool = False,
         max_file_bytes: int | None = FILE_BYTES,
+        tags: dict[str, str | None] | None = None,
+        clustering_provider: str | None = None,
+        partition: dict[str, str | None] | None = None,
     ) -> list[AddFile]:
-        return self._writer.write(rows, data_change, ordered, max_file_bytes)
+        """`rows` has the columns of `schema`, or those of `rewritten_fields`."""
+        adds = [
+            replace(
+                add, data_change=data_change, tags=tags, clustering_provider=clustering_provider
+            )
+            for add in self.writer.write(rows, ordered, max_file_bytes, partition)
+        ]
+        self._others += adds
+        self.counts.update(files_added=len(adds), bytes_added=sum(add.size for add in adds))
+        return adds
 
-    @property
-    def schema(self) -> t.StructType:
-        return self._schema.logical
+    def remove_files(self, files: pa.Table, data_change: bool = True) -> None:
+        adds = self.index.add_actions(files, with_stats=False)
+        self._remove(adds, data_change)
+        self.counts.update(files_removed=len(adds), bytes_removed=sum(add.size for add in adds))
 
-    def append(self, rows: op.Operator) -> None:
-        self._mode = self._mode or "Append"
-        self._writer.write(rows)
-
-    def overwrite(self, rows: op.Operator, scope: Condition | Literal["dynamic"]) -> None:
-        self._mode = "Overwrite"
-        if self._replaces:
-            self._writer.write(rows)
-        elif isinstance(scope, Condition):
-            self._delete_where(scope)
-            self._writer.write(rows)
-        elif not self._schema.partition_columns:
-            self.overwrite(rows, Condition())
-        elif adds := self._writer.write(rows):
-            table = self.table
-            written = file_actions.reconcile(table.engine, [actions.encode(adds)], table.location)
-            new = FileIndex(table, self._schema, written.adds, {})
-            self._reads.append(lambda index: index.in_partitions_of(new))
-            self.remove_files(self._index.in_partitions_of(new))
-
-    def apply(self, changes: RowChanges, read: Condition) -> None:
-        self.depend_on(read)
-        parts = [] if changes.inserts is None else [changes.inserts]
-        deleted, updated = self._rows_by_file(changes.deletes), self._rows_by_file(changes.updates)
-        if survivors := self._remove_touched(deleted, updated):
-            columns = list(map(column_for, (FILE_NUMBER, POSITION, *self.schema.fields)))
-            changed = apply_changes(self._index.scan(survivors, columns), 2, changes)
-            parts.append(op.project(changed, changed.output[2:-1]))
-        before = self._writer.rows
-        if parts:
-            self._writer.write(op.union_all(parts))
-        self._counts.update(
-            rows_deleted=changes.num_deleted,
-            rows_updated=changes.num_updated,
-            rows_inserted=changes.num_inserted,
-            rows_copied=self._writer.rows - before - changes.num_updated - changes.num_inserted,
-        )
+    def set_deletion_vectors(
+        self, files: Sequence[AddFile], vectors: Sequence[DeletionVector], stats: Sequence[str]
+    ) -> None:
+        self._remove(files, True)
+        for file, vector, text in zip(files, vectors, stats, strict=True):
+            self._others.append(replace(file, data_change=True, deletion_vector=vector, stats=text))
+            self.counts.update(vectors_added=1, vectors_updated=int(bool(file.deletion_vector)))
 
     def _publish(self) -> None:
-        snapshot, adds = self.snapshot, self._writer.adds
-        is_new = self._replaces or not snapshot or self.metadata != snapshot.state.metadata
-        changes: list[object] = [self.metadata] if is_new else []
-        if not snapshot or self.protocol != snapshot.state.protocol:
-            changes.append(self.protocol)
-        changes += [*self._others, *self._removes, *adds]
-        if not changes and isinstance(self._operation, Operation):
+        with self._held:
+            if not self.is_repeat:
+                self._commit()
+
+    def _abort(self) -> None:
+        with self._held:
+            if not self._committer.may_have_committed:
+                self.writer.discard()
+
+    def _commit(self) -> None:
+        snapshot, writer = self.snapshot, self.writer
+        state = snapshot.state if snapshot else None
+        new_metadata = self._replaces or not state or self.metadata != state.metadata
+        new_protocol = not state or self.protocol != state.protocol
+        if state and row_tracking.is_enabled(self.metadata) > row_tracking.is_enabled(
+            state.metadata
+        ):
+            self._give_every_row_an_id()
+        changes = [*self._removes, *self._others, *writer.change_files]
+        changes += [self._txn] if self._txn else []
+        if self.kind and not (changes or new_metadata or new_protocol):
             return
+        if self.kind and new_metadata and not self._data_change:
+            message = (
+                "Cannot change table metadata because the 'dataChange' option is set to false."
+            )
+            raise AnalysisError("DELTA_DATA_CHANGE_FALSE", message)
         for condition in snapshot.scanned if snapshot else ():
             self.depend_on(condition)
-        self._counts.update(
-            rows_written=self._writer.rows,
-            files_added=len(adds),
-            bytes_added=sum(add.size for add in adds),
-            files_removed=len(self._removes),
-            bytes_removed=sum(remove.size for remove in self._removes),
-            vectors_removed=sum(remove.deletion_vector is not None for remove in self._removes),
-        )
+        self.counts.update(rows_written=writer.rows, change_files=len(writer.change_files))
         info = commit_info(
             self.table,
             self._operation,
             self.metadata,
             self._mode,
-            self._counts,
+            self.counts,
             self.metrics,
-            snapshot.state.version if snapshot else None,
-            is_blind_append=not self._reads,
+            state.version if state else None,
+            is_blind_append=not (self._reads or self._removes),
         )
-        data = actions.encode([info, *changes])
-        self._committer.commit(data, partial(conflicts.check, snapshot, self._reads))
+        commit = Commit(info, self.protocol, self.metadata, new_protocol, new_metadata, changes)
+        self._committer.commit(
+            commit, lambda winner: conflicts.check(snapshot, self._reads, changes, winner)
+        )
 
-    def _abort(self) -> None:
-        if not self._committer.may_have_committed:
-            self._writer.discard()
+    @cached_property
+    def _editor(self) -> "RowEditor":
+        from lochan.tables.delta.row_editor import RowEditor
 
-    @property
-    def _index(self) -> FileIndex:
-        assert self.snapshot
-        return self.snapshot.index
-
-    def depend_on(self, condition: Condition) -> None:
-        self._reads.append(lambda index: index.matching(condition))
+        return RowEditor(self)
 
     def _read(self, condition: Condition) -> pa.Table:
         self.depend_on(condition)
-        return self._index.matching(condition)
+        return self.index.matching(condition)
 
-    def _delete_where(self, condition: Condition) -> None:
-        files = self._read(condition)
-        columns, predicates = condition.columns, condition.predicates
-        if all(pruning.reads_only(columns, p, self._schema.partition_columns) for p in predicates):
-            self.remove_files(files)
-            return
-        matches: Expression = build.is_true(build.all_of(predicates))
-        candidates = self._index.scan(files, [column_for(FILE_NUMBER), *columns])
-        deleted = self._rows_by_file(op.where(candidates, matches))
-        if survivors := self._remove_touched(deleted, {}):
-            stored: dict[str, Column] = {f.name: column_for(f) for f in self.schema.fields}
-            matches = substitute(
-                matches, {c.id: stored[c.name] for c in columns if c.name in stored}
-            )
-            rows = self._index.scan(survivors, list(stored.values()))
-            self._writer.write(op.where(rows, build.negate(matches)))
+    def _replace_where(self, rows: op.Operator, scope: Condition) -> None:
+        files, partitions = self._read(scope), self._schema.partition_columns
+        if all(pruning.reads_only(scope.columns, p, partitions) for p in scope.predicates):
+            self.remove_files(files, self._data_change)
+        elif self._data_change:
+            self._editor.delete_where(files, scope)
+        else:
+            message = "With dataChange=false, replaceWhere may only read partition columns."
+            raise AnalysisError("DELTA_REPLACE_WHERE_WITH_FILTER_DATA_CHANGE_UNSET", message)
+        adds = self.write(rows, self._data_change)
+        if self.writer.change_files:  # then readers of the change feed look at no other file
+            self._editor.record_inserted(FileIndex.of(self.table, self._schema, adds))
 
-    def _rows_by_file(self, rows: op.Operator | None) -> dict[int, int]:
-        """How many of the rows, which begin with their file's number, each file has."""
-        if rows is None:
-            return {}
-        counted = op.aggregate(rows, [("file", rows.output[0])], [("rows", build.count_rows())])
-        return dict(self.table.engine.rows(counted))
+    def _give_every_row_an_id(self) -> None:
+        gone = {remove.path for remove in self._removes}
+        gone.update(add.path for add in self._others if isinstance(add, AddFile))
+        files = row_tracking.without_ids(self.index, self._read(Condition()))
+        self._others += (add for add in files if add.path not in gone)
 
-    def _remove_touched(self, deleted: dict[int, int], updated: dict[int, int]) -> pa.Table | None:
-        """Removes the files with a changed row, and returns those in which any row lives on."""
-        numbers = sorted(deleted.keys() | updated.keys())
-        if not numbers:
-            return None
-        files = self._index.files.take(longs(numbers))
-        self.remove_files(files)
-        sizes = self._index.row_counts(files)["rows"].to_pylist()
-        kept = [n for n, size in zip(numbers, sizes, strict=True) if deleted.get(n, -1) != size]
-        return self._index.files.take(longs(kept)) if kept else None
-
-    def remove_files(self, files: pa.Table, data_change: bool = True) -> None:
-        if files.num_rows and data_change:
+    def _remove(self, files: Sequence[AddFile], data_change: bool) -> None:
+        if files and data_change:
             self._check_may_remove()
         now = time.time_ns() // 1_000_000
-        names = ("path", "partitionValues", "size", "tags", "deletionVector")
-        columns = [column.to_pylist() for column in self._index.actions(files, *names).columns]
-        for path, values, size, tags, vector in zip(*columns, strict=True):
-            self._removes.append(
-                RemoveFile(
-                    path,
-                    deletion_timestamp=now,
-                    data_change=data_change,
-                    extended_file_metadata=True,
-                    partition_values=dict(values or ()),
-                    size=size or 0,
-                    tags=dict(tags) if tags else None,
-                    deletion_vector=vector and msgspec.convert(vector, DeletionVector),
-                )
-            )
+        self._removes += (actions.removal(file, now, data_change) for file in files)
+        self.counts.update(vectors_removed=sum(file.deletion_vector is not None for file in files))
 
     def _check_may_remove(self) -> None:
         if self.snapshot and Options(self.snapshot.properties).boolean("delta.appendOnly"):

@@ -3,7 +3,6 @@
 import json
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from lochan.core import types as t
 from lochan.core.arrow_types import from_arrow_schema
@@ -15,6 +14,8 @@ SPARK_SCHEMA = "org.apache.spark.sql.parquet.row.metadata"
 
 def read_footer(path: str) -> tuple[t.StructType, int]:
     """The file's schema and its number of rows."""
+    import pyarrow.parquet as pq
+
     try:
         # Parquet has no unit of seconds, so that one marks INT96.
         with open(path, "rb") as handle:

@@ -1,0 +1,79 @@
+"""What one Parquet file calls a table's fields, and how it holds their variants."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import pyarrow as pa
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.core.errors import ExecutionError, Unsupported
+
+FIELD_ID = "parquet.field.id"
+# A variant as two plain fields, which is how Spark 4.0 stores one. The mark keeps it from being
+# equal to any struct of a user's.
+ENCODED_VARIANT = t.StructType(
+    tuple(t.StructField(name, t.BINARY).with_metadata({"\0": 0}) for name in ("value", "metadata"))
+)
+
+Fields = tuple[t.StructField, ...]
+
+
+def fields_in(path: str, fields: Fields, by_field_id: bool) -> Fields:
+    import pyarrow.parquet as pq
+
+    try:
+        with open(path, "rb") as file:
+            schema = pq.read_metadata(file).schema
+    except (OSError, pa.ArrowInvalid):  # the scan will report it
+        return fields
+    # Only the text shows the ids and annotations of groups. Its first line is an address.
+    text = str(schema).partition("\n")[2]
+    if by_field_id and not re.search(r"field_id=\d", text):
+        message = f"The table matches columns by id, and the file {path} has no field ids."
+        raise ExecutionError("FAILED_READ_FILE.NO_HINT", message)
+    return _resolved(text, schema.to_arrow_schema() if by_field_id else None, fields)
+
+
+def encoded(data_type: t.DataType) -> t.DataType:
+    return t.transform_type(data_type, lambda one: ENCODED_VARIANT if one == t.VARIANT else one)
+
+
+@lru_cache(maxsize=64)
+def _resolved(text: str, schema: pa.Schema | None, fields: Fields) -> Fields:
+    if schema is not None:
+        fields = _by_id(fields, list(schema))
+    if re.search(r"\(Variant\(\d+\)\) \{", text):
+        return fields
+    plain = tuple(replace(field, type=encoded(field.type)) for field in fields)
+    if plain != fields and " typed_value" in text:
+        raise Unsupported("a shredded VARIANT in a Parquet file that does not mark it as one")
+    return plain
+
+
+def _by_id(fields: Fields, stored: Sequence[pa.Field]) -> Fields:
+    """A field with no id keeps its name. One whose id is absent gets a name that is, too."""
+    ids = {int((field.metadata or {}).get(b"PARQUET:field_id", -1)): field for field in stored}
+
+    def named(field: t.StructField) -> t.StructField:
+        if FIELD_ID not in field.metadata:
+            return field
+        found = ids.get(field.metadata[FIELD_ID])
+        if found is None:
+            return replace(field, name=f"__absent_{field.metadata[FIELD_ID]}")
+        return replace(field, name=found.name, type=_inside(field.type, found.type))
+
+    return tuple(map(named, fields))
+
+
+def _inside(data_type: t.DataType, stored: pa.DataType) -> t.DataType:
+    match data_type:
+        case t.StructType(fields) if pa.types.is_struct(stored):
+            return t.StructType(_by_id(fields, list(stored)))
+        case t.MapType(key, value) if pa.types.is_map(stored):
+            key, value = _inside(key, stored.key_type), _inside(value, stored.item_type)
+            return replace(data_type, key=key, value=value)
+        case t.ArrayType(element) if hasattr(stored, "value_type"):
+            return replace(data_type, element=_inside(element, stored.value_type))
+    return data_type

@@ -1,0 +1,57 @@
+"""The hidden `_metadata` column: where a row is stored."""
+
+from collections.abc import Callable, Sequence
+from urllib.parse import quote
+
+from lochan.core import types as t
+from lochan.plan import build, dialect
+from lochan.plan.typed import Expression, literal
+
+NAME = "_metadata"
+_FILE = {
+    "file_path": t.STRING,
+    "file_name": t.STRING,
+    "file_size": t.LONG,
+    "file_block_start": t.LONG,
+    "file_block_length": t.LONG,
+    "file_modification_time": t.TIMESTAMP,
+    "row_index": t.LONG,
+}
+_TRACKING = dict.fromkeys(
+    ("row_id", "base_row_id", "default_row_commit_version", "row_commit_version"), t.LONG
+)
+
+
+def field(tracks_rows: bool) -> t.StructField:
+    types = _FILE | (_TRACKING if tracks_rows else {})
+    members = tuple(t.StructField(name, type, nullable=False) for name, type in types.items())
+    return t.StructField(NAME, t.StructType(members), nullable=False)
+
+
+def uri(path: str) -> str:
+    return ("file:" if path.startswith("/") else "") + quote(path, safe="/:@&=+$,;!*'()")
+
+
+def value(
+    data_type: t.StructType,
+    of_file: Callable[[str, t.DataType], Expression],
+    position: Expression,
+    tracking: Sequence[Expression],
+) -> Expression:
+    """`of_file` gives `uri`, or a field of the file's `add` action."""
+    path, size = of_file("uri", t.STRING), of_file("size", t.LONG)
+    modified = of_file("modificationTime", t.LONG)
+    members = [
+        path,
+        build.native(t.STRING, "string_split($0, '/')[-1]", path),
+        size,
+        literal(0, t.LONG),
+        size,
+        build.native(t.TIMESTAMP, "make_timestamptz($0 * 1000)", modified),
+        position,
+    ]
+    if tracking:
+        defaults = (of_file(name, t.LONG) for name in ("baseRowId", "defaultRowCommitVersion"))
+        members += [tracking[0], *defaults, tracking[1]]
+    template = dialect.struct_pack(data_type, [f"${index}" for index in range(len(members))])
+    return build.native(data_type, template, *members)
