@@ -1,0 +1,1 @@
+"""Hudi's table services: cleaning, archival, rollback, clustering and savepoints."""
