@@ -1,8 +1,10 @@
 import json
 import re
 import shlex
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -88,3 +90,16 @@ def test_bad_input_stops_the_script(sql, tmp_path, statement, expected):
     assert "line 2" in done.stderr and "Traceback" not in done.stderr
     table = tmp_path / "spark-warehouse" / "t"
     assert len(list(table.glob("_delta_log/*.json"))) == len(list(table.rglob("*.parquet"))) == 1
+
+
+def test_ctrl_c_cancels_a_write_and_leaves_nothing(tmp_path):
+    script = f"create table t using delta as select max(id % 7) m from range({10**13})"
+    command = [sys.executable, "-m", "lochan", "sql", "-e", script]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        table = tmp_path / "spark-warehouse" / "t"
+        while not table.exists():
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 1
+    assert not table.exists()

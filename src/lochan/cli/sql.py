@@ -1,7 +1,7 @@
 """`lochan sql`: spark-sql's job."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING, TextIO
 
@@ -70,17 +70,33 @@ def _session(conf: Mapping[str, str]) -> "Session":
 
 def _run(session: "Session", text: str, format: str) -> None:
     from lochan.cli.output import print_result
+    from lochan.session.worker import Worker
     from lochan.sql.parser import parse_statement
     from lochan.sql.script import split_statements
 
-    statements = split_statements(text)
-    for statement in statements:
-        try:
-            print_result(session, parse_statement(statement.text), format)
-        except LochanError as error:
-            if len(statements) > 1:
-                error.add_note(f"In the statement that begins on line {statement.line}.")
-            raise
+    def steps() -> Iterator[bool]:
+        statements = split_statements(text)
+        for statement in statements:
+            try:
+                print_result(session, parse_statement(statement.text), format)
+            except LochanError as error:
+                if len(statements) > 1:
+                    error.add_note(f"In the statement that begins on line {statement.line}.")
+                raise
+            yield True
+
+    def cancel() -> None:
+        """Waits, so that a cancelled write removes its files."""
+        worker.stop()
+        while worker.thread.is_alive():
+            session.engine.interrupt(worker.thread.ident or 0)
+            worker.thread.join(0.05)
+
+    worker = Worker()
+    try:
+        list(worker.iterate(steps(), cancel))
+    finally:
+        worker.stop()
 
 
 def _prompt(conf: Mapping[str, str], format: str) -> None:

@@ -64,6 +64,10 @@ def _narrow(plan: op.Operator, needed: set[int], predicates: list[Expression]) -
             return _over(plan, _narrow(plan.child, needed | reads, predicates))
         case op.Limit() | op.Window() | op.Distinct(keys=tuple()):
             return _over(plan, _narrow(plan.child, needed | reads, []))
+        case op.With():
+            child = _narrow(plan.child, needed, predicates)
+            definition = plan_scans(plan.definition)
+            return replace(plan, definition=definition, child=child, output=child.output)
         case op.Join():
             return _join(plan, needed | reads, predicates)
         case op.SetOperation(kind="union"):

@@ -11,10 +11,10 @@ import grpc
 from pyspark.sql.connect.client import ChannelBuilder
 from pyspark.sql.connect.session import SparkSession
 
+from lochan.session.worker import Worker
 from lochan.spark_connect.failures import to_status
 from lochan.spark_connect.protocol import Message, pb
 from lochan.spark_connect.service import Service
-from lochan.spark_connect.worker import Worker
 
 
 class InProcessBuilder(ChannelBuilder):  # type: ignore[misc]

@@ -12,7 +12,8 @@ class Worker:
 
     def __init__(self) -> None:
         self._steps: SimpleQueue[tuple[Iterator[Any], Future[Any]] | None] = SimpleQueue()
-        threading.Thread(target=self._run, name="lochan-worker", daemon=True).start()
+        self.thread = threading.Thread(target=self._run, name="lochan-worker", daemon=True)
+        self.thread.start()
 
     def iterate(self, items: Iterator[Any], cancel: Callable[[], object]) -> Iterator[Any]:
         """Computes each item in the worker. `cancel` stops that, if a signal ends the wait."""
