@@ -50,12 +50,12 @@ def delta_errors(table: Table, classes: Mapping[str, str]) -> Iterator[None]:
         raise AnalysisError(own, error.message) from None
 
 
-def lacks_fields(given: t.DataType, wanted: t.DataType) -> bool:
+def _lacks_fields(given: t.DataType, wanted: t.DataType) -> bool:
     if type(given) is not type(wanted):
         return False
     found = {field.name.lower(): field.type for field in parts(given)}
     return any(
-        field.name.lower() not in found or lacks_fields(found[field.name.lower()], field.type)
+        field.name.lower() not in found or _lacks_fields(found[field.name.lower()], field.type)
         for field in parts(wanted)
     )
 
@@ -63,7 +63,7 @@ def lacks_fields(given: t.DataType, wanted: t.DataType) -> bool:
 def padded(value: Expression, wanted: t.DataType) -> Expression:
     """With a NULL for each field of `wanted`, at any depth, that the value lacks."""
     given, inner = value.type, parts(wanted)
-    if not lacks_fields(given, wanted):
+    if not _lacks_fields(given, wanted):
         return value
     if not isinstance(given, t.StructType):
         fields = [

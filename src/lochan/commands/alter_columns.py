@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from lochan.commands.alignment import check_distinct
 from lochan.commands.defaults import CURRENT_DEFAULT, with_default
 from lochan.commands.definition import stored_field
-from lochan.commands.rules import references, resolve
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted
 from lochan.functions.casts.assignment import CHAR_VARCHAR_KEY, declared_type
@@ -23,7 +22,7 @@ from lochan.tables.evolution import (
     position_of,
     with_parts,
 )
-from lochan.tables.table import Definition, Rules
+from lochan.tables.table import Definition
 
 
 def altered(statement: Statement, definition: Definition, alteration: a.Alteration) -> Definition:
@@ -49,8 +48,8 @@ def altered(statement: Statement, definition: Definition, alteration: a.Alterati
     return definition
 
 
-def check_dependents(statement: Statement, old: Definition, new: Definition, rules: Rules) -> None:
-    """What a rule reads must keep its name and type, and what places rows must stay."""
+def check_layout(old: Definition, new: Definition) -> None:
+    """The columns that place a row in a file must stay."""
     for name in new.partition_columns:
         if new.schema.find(name) is None:
             message = f"The partition column {quoted(name)} cannot be dropped."
@@ -59,30 +58,6 @@ def check_dependents(statement: Statement, old: Definition, new: Definition, rul
         if field_at(new.schema, path) is None:
             message = f"The clustering column {quoted(*path)} cannot be dropped."
             raise AnalysisError("DELTA_UNSUPPORTED_DROP_CLUSTERING_COLUMN", message)
-    dependents = [
-        *(("CONSTRAINT", c.description, c.condition) for c in rules.checks if not c.on_null),
-        *(("GENERATED_COLUMNS", f"column {quoted(n)}", x) for n, x in rules.generated.items()),
-    ]
-    for kind, what, text in dependents if new.schema != old.schema else ():
-        for path, value in references(resolve(statement, old.schema, text)).items():
-            field = field_at(new.schema, path)
-            if field is None or not _keeps(value.type, field.type):
-                change = "DEPENDENT_COLUMN_CHANGE" if field is None else "DATA_TYPE_MISMATCH"
-                message = f"Cannot change {quoted(*path)}: the {what} ({text}) depends on it."
-                raise AnalysisError(f"DELTA_{kind}_{change}", message)
-    for name in (*rules.generated, *rules.identities):
-        before, after = old.schema.find(name), new.schema.find(name)
-        if before and after and before.type != after.type:
-            message = f"The type of the generated column {quoted(name)} cannot change."
-            raise AnalysisError("DELTA_GENERATED_COLUMNS_DATA_TYPE_MISMATCH", message)
-
-
-def _keeps(old: t.DataType, new: t.DataType) -> bool:
-    """Whether all that was there is still there, with the same type."""
-    if not parts(old):
-        return old == new
-    after = {field.name.lower(): field.type for field in parts(new)}
-    return all(_keeps(field.type, after.get(field.name.lower(), t.NULL)) for field in parts(old))
 
 
 def _require_struct(schema: t.StructType, path: Name) -> None:

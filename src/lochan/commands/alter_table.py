@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from lochan.catalog.session_catalog import check_name, view_key
 from lochan.catalog.store import TableEntry
-from lochan.commands.alter_columns import altered, check_dependents
+from lochan.commands.alter_columns import altered, check_layout
 from lochan.commands.create_table import already_exists, partition_columns_last
 from lochan.commands.definition import unsupported
 from lochan.commands.dispatch import runs
 from lochan.commands.partitions import alter_partitions
-from lochan.commands.rules import over, resolve
+from lochan.commands.rules import check_dependents, over, resolve
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, ExecutionError, Unsupported, quoted
 from lochan.core.json_types import schema_from_json, to_json
@@ -39,7 +39,8 @@ def alter_table(statement: Statement, command: a.AlterTable) -> None:
         snapshot = statement.snapshot(table)
         old = snapshot.definition
         new = _definition(statement, old, alterations)
-        check_dependents(statement, old, new, snapshot.rules)
+        check_layout(old, new)
+        check_dependents(statement, snapshot, new.schema)
         if isinstance(first, a.AddConstraint):
             _check_stored_rows(statement, snapshot, first)
         snapshot.alter(alterations, new)

@@ -7,6 +7,7 @@ import msgspec
 
 from lochan.catalog.session_catalog import CATALOG, check_name
 from lochan.catalog.store import TableEntry
+from lochan.commands import rules
 from lochan.commands.definition import define
 from lochan.commands.dispatch import runs
 from lochan.commands.writing import named, write_rows
@@ -224,6 +225,8 @@ def _write(
     try:
         with table.create(definition, operation) as transaction:
             if rows is None:
+                for check in transaction.rules.checks:  # from TBLPROPERTIES
+                    rules.resolve(statement, transaction.schema, check.condition)
                 transaction.commit()
             else:
                 write_rows(statement, table, transaction, rows, named(rows))

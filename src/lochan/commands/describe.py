@@ -8,6 +8,7 @@ from lochan.catalog.store import TableEntry
 from lochan.commands.alter_table import catalog_definition
 from lochan.commands.defaults import CURRENT_DEFAULT
 from lochan.commands.dispatch import Output, columns, runs
+from lochan.commands.settings import redacted
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported
 from lochan.core.types import STRING, quote_if_needed
@@ -21,7 +22,6 @@ from lochan.tables.table import Definition
 
 _COLUMNS = columns(col_name=STRING, data_type=STRING, comment=STRING)
 _INFO = columns(info_name=STRING, info_value=STRING)
-_SECRET_WORDS = ("secret", "password", "token", "access.key", "accesskey")
 
 Row = tuple[str, str, str | None]
 
@@ -121,10 +121,7 @@ def _uri(location: str) -> str:
 
 
 def _redacted(values: Mapping[str, str]) -> list[tuple[str, str]]:
-    return [
-        (key, "*********(redacted)" if any(w in key.lower() for w in _SECRET_WORDS) else value)
-        for key, value in sorted(values.items())
-    ]
+    return [(key, redacted(key, value)) for key, value in sorted(values.items())]
 
 
 def _listed(values: Mapping[str, str]) -> str:

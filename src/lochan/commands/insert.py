@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from lochan.commands.alignment import assign, delta_errors, find_field
 from lochan.commands.defaults import with_defaults
 from lochan.commands.dispatch import runs
+from lochan.commands.rules import check_dependents
 from lochan.commands.writing import Scope, json_text, write_rows
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
@@ -40,6 +41,7 @@ def insert(statement: Statement, command: Insert) -> None:
         scope, parameters = overwrite_scope(statement, snapshot, command.replace_where, static)
     parameters["partitionBy"] = json_text(snapshot.partition_columns)
     schema = _evolved(snapshot, values, command.by_name) if table.merges_schema else None
+    check_dependents(statement, snapshot, schema)
     with (
         snapshot.begin(Operation("insert", parameters, schema)) as transaction,
         delta_errors(table, _DELTA_ERRORS),
@@ -130,11 +132,8 @@ def _values(
     rows = statement.query(query)
     names = [field.name for field in fields]
     computed = {*rules.generated, *rules.identities}
-    if not command.columns:
-        if computed.issuperset(names[len(rows.output) :]):
-            del names[len(rows.output) :]
-        if snapshot.table.merges_schema:
-            names += [column.name for column in rows.output[len(names) :]]
+    if snapshot.table.merges_schema and not command.columns:
+        names += [column.name for column in rows.output[len(names) :]]
     if len(names) != len(rows.output):
         amount = "TOO_MANY" if len(names) < len(rows.output) else "NOT_ENOUGH"
         raise AnalysisError(

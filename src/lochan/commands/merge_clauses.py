@@ -1,19 +1,17 @@
 """What each clause of a MERGE writes, and how that evolves the table's schema."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from lochan.analysis.analyzer import Bound
-from lochan.commands.alignment import assign_cast, lacks_fields
+from lochan.commands.alignment import assign_cast
 from lochan.commands.defaults import is_default
-from lochan.commands.rules import Enforcer
+from lochan.commands.rules import Enforcer, check_dependents
 from lochan.commands.target import Target
 from lochan.commands.writing import json_text, left_out
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted
-from lochan.functions.operators.extraction import get_field
+from lochan.functions.operators.extraction import get_field, make_struct
 from lochan.plan import build, typed
 from lochan.plan.commands import Merge, MergeClause
 from lochan.plan.expressions import Attribute, Name
@@ -49,6 +47,7 @@ class MergeClauses:
         )
         if command.schema_evolution or target.table.auto_merges:
             self._evolve()
+            check_dependents(statement, target.snapshot, target.schema)
         self.enforcer = Enforcer(statement, target.table, target.schema, target.snapshot.rules)
 
     def resolve(self, *kinds: Expression) -> list[Clause]:
@@ -64,7 +63,7 @@ class MergeClauses:
         text = self._statement.analyzer.text
 
         def shown(clause: MergeClause, inputs: tuple[Bound, ...]) -> dict[str, str]:
-            action = {"actionType": clause.action}
+            action: dict[str, str] = {"actionType": clause.action}
             if clause.condition is None:
                 return action
             return {"predicate": json_text([text(clause.condition, *inputs)]), **action}
@@ -124,24 +123,33 @@ class MergeClauses:
             value = self._statement.analyzer.expression(Attribute((field.name,)), self._source)
             if not target.evolving:
                 values[field.name] = assign_cast(target.table, value, field, by_name=True)
-            elif inserts:
-                values |= target.new_values([((field.name,), value)])
-            else:
-                values |= target.new_values(list(_by_field((field.name,), value, field.type)))
+                continue
+            if not inserts:
+                value = _laid_over(target.old[field.name], value)
+            values |= target.new_values([((field.name,), value)])
         return values
 
 
-def _by_field(path: Name, value: Expression, ours: t.DataType) -> Iterator[tuple[Name, Expression]]:
-    """Assignments that leave alone the fields of a struct that only the table has."""
-    theirs = value.type
-    if isinstance(ours, t.StructType) and lacks_fields(theirs, ours):
-        assert isinstance(theirs, t.StructType)
-        for index, name in enumerate(theirs.names):
-            field = ours.find(name)
-            assert field
-            yield from _by_field((*path, field.name), get_field(value, index), field.type)
-    else:
-        yield path, value
+def _laid_over(old: Expression, new: Expression) -> Expression:
+    """`new`, in which the fields of a struct that only the table has keep their values."""
+    ours, theirs = old.type, new.type
+    if not _has_own_fields(ours, theirs):
+        return new
+    assert isinstance(ours, t.StructType)
+    assert isinstance(theirs, t.StructType)
+    given = {name.lower(): get_field(new, index) for index, name in enumerate(theirs.names)}
+    stored = ((name, get_field(old, index)) for index, name in enumerate(ours.names))
+    whole = make_struct([(name, _laid_over(x, given.get(name.lower(), x))) for name, x in stored])
+    is_null = build.all_of([build.is_null(old), build.is_null(new)])
+    return build.case([(is_null, typed.literal(None, whole.type))], whole)
+
+
+def _has_own_fields(ours: t.DataType, theirs: t.DataType) -> bool:
+    """Not counting those in an array or a map, which is always replaced whole."""
+    if not isinstance(ours, t.StructType) or not isinstance(theirs, t.StructType):
+        return False
+    pairs = ((field, theirs.find(field.name)) for field in ours.fields)
+    return any(other is None or _has_own_fields(own.type, other.type) for own, other in pairs)
 
 
 def _only(struct: t.StructType, paths: list[Name]) -> t.StructType:

@@ -16,7 +16,8 @@ from lochan.plan.expressions import Name
 from lochan.plan.typed import FALSE, TRUE, Column, Expression, literal
 from lochan.planning.statement import Statement
 from lochan.sql.parser import parse_expression
-from lochan.tables.table import Rules, Table, Transaction
+from lochan.tables.evolution import field_at, parts
+from lochan.tables.table import Rules, Snapshot, Table, Transaction
 
 
 def resolve(statement: Statement, schema: t.StructType, text: str) -> Expression:
@@ -67,6 +68,38 @@ def guarded(
     fail = build.native(carrier.type, f"{error}::{dialect.sql_type(carrier.type)}", *why)
     value = replace(build.case([(broken, fail)], carrier), nullable=carrier.nullable)
     return _replacing(rows, {carrier.id: value})
+
+
+def check_dependents(statement: Statement, snapshot: Snapshot, new: t.StructType | None) -> None:
+    """In a new schema, what a rule reads must keep its name and type."""
+    old = snapshot.data_schema
+    if new is None or new == old:
+        return
+    rules = snapshot.rules
+    dependents = [
+        *(("CONSTRAINT", c.description, c.condition) for c in rules.checks if not c.on_null),
+        *(("GENERATED_COLUMNS", f"column {quoted(n)}", x) for n, x in rules.generated.items()),
+    ]
+    for kind, what, text in dependents:
+        for path, value in references(resolve(statement, old, text)).items():
+            field = field_at(new, path)
+            if field is None or not _keeps(value.type, field.type):
+                change = "DEPENDENT_COLUMN_CHANGE" if field is None else "DATA_TYPE_MISMATCH"
+                message = f"Cannot change {quoted(*path)}: the {what} ({text}) depends on it."
+                raise AnalysisError(f"DELTA_{kind}_{change}", message)
+    for name in (*rules.generated, *rules.identities):
+        before, after = old.find(name), new.find(name)
+        if before and after and before.type != after.type:
+            message = f"The type of the generated column {quoted(name)} cannot change."
+            raise AnalysisError("DELTA_GENERATED_COLUMNS_DATA_TYPE_MISMATCH", message)
+
+
+def _keeps(old: t.DataType, new: t.DataType) -> bool:
+    """Whether all that was there is still there, with the same type."""
+    if not parts(old):
+        return old == new
+    after = {field.name.lower(): field.type for field in parts(new)}
+    return all(_keeps(field.type, after.get(field.name.lower(), t.NULL)) for field in parts(old))
 
 
 def _replacing(rows: op.Operator, values: Mapping[int, Expression]) -> op.Project:
@@ -160,11 +193,11 @@ class Enforcer:
         return rows
 
     def _violation(self, what: str, condition: Expression) -> list[Expression]:
-        parts: list[Expression] = [literal(f"The {what} is violated by a row", t.STRING)]
+        words: list[Expression] = [literal(f"The {what} is violated by a row", t.STRING)]
         for index, (path, value) in enumerate(references(condition).items()):
             label = f"{',' if index else ' with'} {'.'.join(path)} = "
-            parts += [literal(label, t.STRING), pretty_string(value, self._table.context)]
-        return [*parts, literal(".", t.STRING)]
+            words += [literal(label, t.STRING), pretty_string(value, self._table.context)]
+        return [*words, literal(".", t.STRING)]
 
     def _number(
         self,

@@ -6,6 +6,7 @@ from lochan.commands.create_table import create_table, remove_empty_directories
 from lochan.commands.definition import define
 from lochan.commands.dispatch import runs
 from lochan.commands.insert import insert, overwrite_scope
+from lochan.commands.rules import check_dependents
 from lochan.commands.writing import json_text, named, write_rows
 from lochan.core.errors import AnalysisError, quoted
 from lochan.plan import operators as op
@@ -33,7 +34,10 @@ def save(statement: Statement, command: Save) -> None:
     if spec.format and statement.format_name(spec.format) != table.format:
         message = f"{quoted(*command.name)} is a {table.format} table, not a {spec.format} one."
         raise AnalysisError("DATA_SOURCE_TABLE_FORMAT_MISMATCH", message)
-    if command.mode == "overwrite" and _overwrite_replaces(table):
+    replaces = command.mode == "overwrite" and _overwrite_replaces(table)
+    if replaces and table.format == "delta":  # it keeps its properties, which REPLACE would not
+        _save_anew(statement, table, command, exists=True)
+    elif replaces:
         spec = msgspec.structs.replace(spec, format=table.format)
         create_table(statement, CreateTable(command.name, spec, command.query, "replace"))
     elif table.format == "hudi" or (table.format == "delta" and command.mode == "overwrite"):
@@ -62,9 +66,15 @@ def _save_to_path(statement: Statement, command: Save) -> None:
     replaces = command.mode == "overwrite" and _overwrite_replaces(table)
     if exists and table.format in TRANSACTIONAL and not replaces:
         _save_into(statement, statement.snapshot(table), command)
-        return
+    else:
+        _save_anew(statement, table, command, exists)
 
-    rows = _data_columns(table, statement.query(command.query))
+
+def _save_anew(statement: Statement, table: Table, command: Save, exists: bool) -> None:
+    """The rows give the schema."""
+    spec, rows = command.spec, _data_columns(table, statement.query(command.query))
+    if exists and table.format == "delta" and not spec.cluster_by:
+        spec = msgspec.structs.replace(spec, cluster_by=table.snapshot().definition.cluster_by)
     definition = define(statement, table.format, spec, query_schema(rows.schema))
     parameters = {
         "mode": {"error": "ErrorIfExists"}.get(command.mode, command.mode.title()),
@@ -116,6 +126,7 @@ def _save_into(statement: Statement, snapshot: Snapshot, command: Save) -> None:
     _check_layout(snapshot, command)
     rows = _data_columns(table, statement.query(command.query))
     schema = snapshot.schema_after_save(rows.schema)
+    check_dependents(statement, snapshot, schema)
     scope, parameters = None, {"mode": "Append"}
     if command.mode == "overwrite":
         scope, parameters = overwrite_scope(statement, snapshot, None, {})

@@ -21,10 +21,11 @@ def set_value(statement: Statement, command: Set) -> Output:
         check_changeable(command.key)
         settings.set(command.key, command.value)
     keys = sorted(settings) if command.key is None else [command.key]
-    return [
-        (key, "*********(redacted)" if _SECRET.search(key) else settings.get(key, "<undefined>"))
-        for key in keys
-    ]
+    return [(key, redacted(key, settings.get(key, "<undefined>"))) for key in keys]
+
+
+def redacted(key: str, value: str) -> str:
+    return "*********(redacted)" if _SECRET.search(key) else value
 
 
 @runs(SetTimeZone, columns(key=STRING, value=STRING))

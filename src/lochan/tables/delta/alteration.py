@@ -84,7 +84,8 @@ class _Change:
                     raise AnalysisError("DELTA_ADD_CONSTRAINTS", message)
                 self.requested = given
                 settings = self._snapshot.table.context.settings
-                self._configure(self.configuration | properties.configuration(given, settings))
+                added = properties.configuration(given.without("comment"), settings)
+                self._configure(self.configuration | added)
             case a.UnsetProperties(keys):
                 self._configure(self._without(keys))
             case a.AddConstraint(name, condition):

@@ -10,6 +10,7 @@ from lochan.plan.expressions import Name
 from lochan.tables.delta import schemas
 from lochan.tables.delta.actions import DomainMetadata, Metadata
 from lochan.tables.delta.state import TableState
+from lochan.tables.delta.statistics import StatisticsWriter
 from lochan.tables.evolution import parts
 
 FEATURE = "clustering"
@@ -51,6 +52,12 @@ def actions(
         if isinstance(fields[-1].type, _WITHOUT_BOUNDS):
             message = f"Cannot cluster by {quoted(*column)}, which is {fields[-1].type.sql}."
             raise AnalysisError("DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED", message)
-        paths.append([field.name for field in fields])
+        paths.append(tuple(field.name for field in fields))
+        if paths[-1] not in dict(StatisticsWriter(schema, metadata.configuration).leaves):
+            raise AnalysisError(
+                "DELTA_CLUSTERING_COLUMN_MISSING_STATS",
+                f"Cannot cluster by {quoted(*column)}, on which the table keeps no statistics."
+                " Name it in the table property delta.dataSkippingStatsColumns.",
+            )
     configuration = msgspec.json.encode({PROPERTY: paths, "domainName": _DOMAIN}).decode()
     return [DomainMetadata(_DOMAIN, configuration, removed=False)]

@@ -26,6 +26,10 @@ def new_table(
     given |= definition.properties
     if definition.cluster_by:
         given |= clustering.REQUEST
+    was_clustered = old and clustering.FEATURE in (old.protocol.writer_features or ())
+    if definition.partition_columns and (was_clustered or definition.cluster_by):
+        error_class = "DELTA_CLUSTERING_REPLACE_TABLE_WITH_PARTITIONED_TABLE"
+        raise AnalysisError(error_class, "A clustered table cannot be partitioned.")
     # `save` changes the schema of a table that is there, and REPLACE changes everything.
     kept = old.metadata if old and operation.kind == "save" else Metadata(str(uuid4()))
     if kept.schema_string is None:
