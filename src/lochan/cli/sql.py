@@ -1,5 +1,7 @@
 """`lochan sql`: spark-sql's job."""
 
+import gc
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import closing
@@ -63,8 +65,13 @@ class _HidePandas:
 
 def _session(conf: Mapping[str, str]) -> "Session":
     sys.meta_path.insert(0, _HidePandas())
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads only spin here
+    # Imports make many objects and no garbage, so collecting among them is wasted, now or at exit.
+    gc.disable()
     from lochan.session.session import Session
 
+    gc.freeze()
+    gc.enable()
     return Session(conf)
 
 
