@@ -13,6 +13,7 @@ from lochan.core.errors import ConflictError
 from lochan.tables.delta.maintenance.optimize import optimize
 from tests.delta.tables import actions, commit_path, data_files, peer_rows, put_commit, rows
 
+KEEP_MANIFESTS = "'delta.compatibility.symlinkFormatManifest.enabled' = 'true'"
 VECTORS = "tblproperties ('delta.enableDeletionVectors' = 'true')"
 MAX_SIZE = "set spark.databricks.delta.optimize.maxFileSize = {}"
 
@@ -297,10 +298,7 @@ def test_manifests_follow_the_table(db, path):
     assert manifests(path) == {file.parent.name: f"file:{file}\n" for file in data_files(path)}
     run(db, "delete from t where a = 1; generate symlink_format_manifest for table t")
     assert list(manifests(path)) == ["p=__HIVE_DEFAULT_PARTITION__"]
-    db.sql(
-        "alter table t set tblproperties"
-        " ('delta.compatibility.symlinkFormatManifest.enabled' = 'true')"
-    )
+    db.sql(f"alter table t set tblproperties ({KEEP_MANIFESTS})")
     db.sql("insert overwrite t values (3, 'c')")
     assert manifests(path) == {"p=c": f"file:{next(path.glob('p=c/*'))}\n"}
 
@@ -311,3 +309,5 @@ def test_no_manifest_is_written_that_would_mislead(db, path, key):
     with pytest.raises(LochanError, match="DELTA_UNSUPPORTED"):
         run(db, "delete from t where id = 1; generate symlink_format_manifest for table t")
     assert manifests(path) == {}
+    with pytest.raises(LochanError, match="MANIFEST_GENERATION"):
+        db.sql(f"alter table t set tblproperties ({KEEP_MANIFESTS})")

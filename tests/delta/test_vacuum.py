@@ -67,12 +67,20 @@ def test_a_dry_run_lists_what_a_real_one_deletes(db, path, dead):
     assert dict(end["operationMetrics"]) == {"numDeletedFiles": "2", "numVacuumedDirectories": "2"}
 
 
+@pytest.mark.parametrize("hours", [0, 167])
+def test_a_short_retention_is_refused(db, dead, hours):
+    with pytest.raises(LochanError, match="at least 168 hours"):
+        db.sql(f"vacuum t retain {hours} hours")
+    assert dead.exists()
+
+
 def test_age_counts_from_a_files_removal(db, path, dead):
     age(30, *data_files(path))
     old, new = stray(path / "old.parquet"), stray(path / "new.parquet", days=6)
     hidden = [stray(path / name) for name in ("_keep", ".keep", "_checkpoints/0", "metadata/v1")]
+    half_written = stray(path / "_delta_log" / ".lochan-0")
     db.sql("vacuum t")
-    assert not old.exists()
+    assert not old.exists() and not half_written.exists()
     assert all(file.exists() for file in (dead, new, *hidden))
 
 

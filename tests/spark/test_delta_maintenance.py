@@ -1,20 +1,18 @@
 """Spark reads and goes on writing what Lochan maintains, and Lochan maintains what Spark wrote."""
 
-import pytest
-
 from judge.answer import Answer
 from judge.compare import assert_same
 from tests.delta.model import UNGUARDED
 
 
-@pytest.fixture
-def spark(delta_spark):
-    delta_spark.sql("set spark.databricks.delta.snapshotPartitions = 1")
-    delta_spark.sql("set spark.sql.sources.parallelPartitionDiscovery.parallelism = 1")
-    return delta_spark
+def described(result):
+    """With maps as dictionaries, since their order means nothing."""
+    answer = Answer.of(result)
+    return answer.names, answer.types, answer.table.to_pylist(maps_as_pydicts="strict")
 
 
-def test_maintaining_a_table_of_sparks(db, spark, tmp_path):
+def test_maintaining_a_table_of_sparks(db, delta_spark, tmp_path):
+    spark = delta_spark
     table, clone = f"delta.`{tmp_path}/a table`", f"delta.`{tmp_path}/clone`"
     tracked = f"select id, _metadata.row_id from {table}"
     spark.sql(
@@ -38,26 +36,26 @@ def test_maintaining_a_table_of_sparks(db, spark, tmp_path):
     assert_same(db.sql(dry_run), spark.sql(dry_run))
     db.sql(f"vacuum {table} retain 0 hours")
     assert_same(spark.sql(tracked), row_ids)
-    for statement in ("describe history", "describe detail"):
-        assert_same(db.sql(f"{statement} {table}"), spark.sql(f"{statement} {table}"))
+    for statement in (f"describe history {table}", f"describe detail {table}"):
+        assert described(db.sql(statement)) == described(spark.sql(statement))
 
     spark.sql(f"update {clone} set n = -id where id = 3")
     assert_same(spark.sql(f"select * from {clone}"), expected)
     assert_same(db.sql(f"select * from {clone}"), expected)
 
 
-def test_spark_takes_lochans_clustering_as_its_own(db, spark, tmp_path):
+def test_spark_takes_lochans_clustering_as_its_own(db, spark4, tmp_path):
     table = f"delta.`{tmp_path}/t`"
-    spark.sql(
+    spark4.sql(
         f"create table {table} using delta cluster by (a, b) as select id a, -id b from range(9)"
     )
     db.sql(f"optimize {table}")
-    theirs = spark.sql(f"optimize {table}")
-    assert theirs.rows[0][1][1] == 0  # the number of files removed
+    theirs = spark4.sql(f"optimize {table}")
+    assert theirs.rows[0][1]["numFilesRemoved"] == 0
     assert Answer.of(db.sql(f"optimize {table}")).types == theirs.types
 
 
-def test_converting_sparks_parquet(db, spark, tmp_path):
+def test_converting_sparks_parquet(db, spark4, tmp_path):
     path = tmp_path / "files"
     table = f"delta.`{path}`"
     query = (
@@ -65,15 +63,15 @@ def test_converting_sparks_parquet(db, spark, tmp_path):
         " cast(id as decimal(20, 2)) w, named_struct('s', repeat(string(id), 40)) st, array(id) a,"
         " if(id < 2, 'x: y', null) p, timestamp '2020-01-01 01:02:03' q from range(0, 4, 1, 2)"
     )
-    spark.run(
+    spark4.run(
         "spark.sql(query).write.partitionBy('p', 'q').parquet(path)", query=query, path=str(path)
     )
     db.sql(f"convert to delta parquet.`{path}` partitioned by (p string, q timestamp)")
     # Spark skips files by each of these, so a bound that is too narrow loses the row.
     last = "ts > '2020-01-04 00:00:00.0005' and d = 1 and w = 3 and st.s = repeat('3', 40)"
-    assert spark.sql(f"select id from {table} where {last}").rows == [(3,)]
-    spark.sql(f"insert into {table} {query}")
-    assert_same(db.sql(f"select * from {table}"), spark.sql(f"{query} union all {query}"))
+    assert spark4.sql(f"select id from {table} where {last}").rows == [(3,)]
+    spark4.sql(f"insert into {table} {query}")
+    assert_same(db.sql(f"select * from {table}"), spark4.sql(f"{query} union all {query}"))
 
     def manifests():
         found = (path / "_symlink_format_manifest").rglob("manifest")
@@ -81,5 +79,5 @@ def test_converting_sparks_parquet(db, spark, tmp_path):
 
     db.sql(f"generate symlink_format_manifest for table {table}")
     ours = manifests()
-    spark.sql(f"generate symlink_format_manifest for table {table}")
+    spark4.sql(f"generate symlink_format_manifest for table {table}")
     assert ours and ours == manifests()

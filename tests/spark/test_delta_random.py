@@ -37,8 +37,6 @@ def test_taking_turns_is_like_spark_alone(db, judges, tmp_path, judge, seed, lay
         return f"select {columns}, _change_type from table_changes('{table}', {first})"
 
     with judges[judge].session("delta") as spark:
-        spark.sql("set spark.databricks.delta.snapshotPartitions = 1")
-        spark.sql("set spark.sql.sources.parallelPartitionDiscovery.parallelism = 1")
         db.sql(model.create().format(t=shared))
         spark.sql(model.create().format(t=alone))
         readable = 1, 1  # from where the change feed has one schema and all its files

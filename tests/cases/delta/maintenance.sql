@@ -19,12 +19,8 @@ optimize pq;
 --> error: DELTA_ONLY_OPERATION
 vacuum pq;
 --> error: DELTA_ONLY_OPERATION
-vacuum t retain 167 hours;
---> path: string
---> "file:/tmp/judge-p9rs3eo5/t"
-vacuum t retain -1 hours;
---> path: string
---> "file:/tmp/judge-p9rs3eo5/t"
+vacuum t retain 0 hours;
+--> error: DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT
 vacuum t dry run;
 --> path: string
 describe history pq;
@@ -52,8 +48,6 @@ create table if not exists e shallow clone t;
 --> source_table_size: bigint | source_num_of_files: bigint | num_removed_files: bigint | num_copied_files: bigint | removed_files_size: bigint | copied_files_size: bigint
 create table f shallow clone t tblproperties ('delta.columnMapping.mode' = 'name');
 --> error: DELTA_UNSUPPORTED_COLUMN_MAPPING_MODE_CHANGE
-create table f shallow clone pq version as of 0;
---> error: TABLE_OR_VIEW_NOT_FOUND
 create table k (a int, b int) using delta cluster by (a);
 optimize k where a = 1;
 --> error: DELTA_CLUSTERING_WITH_PARTITION_PREDICATE

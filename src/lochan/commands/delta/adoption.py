@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from lochan.commands.create_table import check_unused, new_entry, remove_empty_directories
 from lochan.commands.delta.lookup import delta_table, full_name, snapshot_as_of
+from lochan.commands.delta.parquet_source import parquet_table
 from lochan.commands.dispatch import Output, columns, runs
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted
@@ -21,7 +22,6 @@ _CLONED = (
 
 @runs(CloneTable, columns(**dict.fromkeys(_CLONED, t.LONG)))
 def clone_table(statement: Statement, command: CloneTable) -> Output:
-    from lochan.commands.delta.parquet_source import parquet_table
     from lochan.tables.delta.maintenance.clone import clone
     from lochan.tables.delta.table import DeltaTable
 
@@ -75,7 +75,6 @@ def clone_table(statement: Statement, command: CloneTable) -> Output:
 
 @runs(ConvertToDelta)
 def convert_to_delta(statement: Statement, command: ConvertToDelta) -> None:
-    from lochan.commands.delta.parquet_source import parquet_table
     from lochan.tables.delta.maintenance.convert import convert
     from lochan.tables.delta.table import DeltaTable
 

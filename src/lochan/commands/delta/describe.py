@@ -1,5 +1,6 @@
 """DESCRIBE HISTORY and DESCRIBE DETAIL."""
 
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import msgspec
@@ -8,15 +9,16 @@ import pyarrow as pa
 from lochan.commands.delta.lookup import delta_table, full_name
 from lochan.commands.dispatch import Output, columns, runs
 from lochan.core import types as t
-from lochan.core.arrow_types import to_arrow_schema
 from lochan.core.errors import AnalysisError, quoted
 from lochan.plan import operators as op
 from lochan.plan.table_commands import DescribeDetail, DescribeHistory
-from lochan.plan.typed import column_for
+from lochan.plan.typed import new_column
 from lochan.planning.statement import Statement
 from lochan.storage.locations import to_uri
+from lochan.tables.arrays import strings
 
 _TEXTS, _TEXT_MAP = t.ArrayType(t.STRING), t.MapType(t.STRING, t.STRING)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _JOB = ("jobId", "jobName", "jobRunId", "runId", "jobOwnerId", "triggerType")
 HISTORY = columns(
     version=t.LONG,
@@ -56,6 +58,7 @@ DETAIL = columns(
 
 @runs(DescribeHistory, HISTORY)
 def describe_history(statement: Statement, command: DescribeHistory) -> Output:
+    from lochan.tables.delta.file_actions import from_json, member
     from lochan.tables.delta.time_travel import CommitTimes
 
     table = delta_table(statement, command.table, "DESCRIBE HISTORY", "DELTA_TABLE_ONLY_OPERATION")
@@ -66,9 +69,12 @@ def describe_history(statement: Statement, command: DescribeHistory) -> Output:
     for version in sorted(listing.commits, reverse=True)[: command.limit]:
         info = log.read(log.commit_path(version)).commit_info
         row = {field.name: _conformed(info.get(field.name), field.type) for field in HISTORY.fields}
-        rows.append(row | {"version": version, "timestamp": times.of(version) * 1000})
-    history = pa.Table.from_pylist(rows, to_arrow_schema(HISTORY))
-    return op.ArrowScan(tuple(map(column_for, HISTORY.fields)), history)
+        time = _EPOCH + timedelta(milliseconds=times.of(version))
+        rows.append(msgspec.json.encode(row | {"version": version, "timestamp": time}).decode())
+    line = new_column("line", t.STRING)
+    lines = op.ArrowScan((line,), pa.Table.from_arrays([strings(rows)], ["line"]))
+    parsed = op.project(lines, [("row", from_json(line, HISTORY))])
+    return op.project(parsed, [(name, member(parsed.output[0], name)) for name in HISTORY.names])
 
 
 def _conformed(value: Any, data_type: t.DataType) -> Any:
@@ -78,7 +84,7 @@ def _conformed(value: Any, data_type: t.DataType) -> Any:
     if data_type == t.STRING:
         return value if isinstance(value, str) else msgspec.json.encode(value).decode()
     if isinstance(data_type, t.MapType) and isinstance(value, dict):
-        return [(key, _conformed(item, t.STRING)) for key, item in value.items()]
+        return {key: _conformed(item, t.STRING) for key, item in value.items()}
     if isinstance(data_type, t.StructType) and isinstance(value, dict):
         return {name: _conformed(value.get(name), t.STRING) for name in data_type.names}
     is_long = data_type == t.LONG and type(value) is int and abs(value) < 2**63

@@ -69,9 +69,17 @@ _RESULT = columns(path=t.STRING, metrics=_METRICS)
 
 @runs(Optimize, _RESULT)
 def optimize(statement: Statement, command: Optimize) -> Output:
+    from lochan.tables.delta import clustering, features
     from lochan.tables.delta.maintenance.optimize import optimize
 
     snapshot = delta_table(statement, command.table, "OPTIMIZE").snapshot()
+    if features.supports(snapshot.state.protocol, clustering.FEATURE):
+        if command.condition is not None:
+            message = "OPTIMIZE of a clustered table takes no WHERE."
+            raise AnalysisError("DELTA_CLUSTERING_WITH_PARTITION_PREDICATE", message)
+        if command.zorder_by:
+            message = "OPTIMIZE of a clustered table takes no ZORDER BY."
+            raise AnalysisError("DELTA_CLUSTERING_WITH_ZORDER_BY", message)
     chosen, predicates = _chosen(statement, snapshot, command.condition)
     outcome = optimize(snapshot, chosen, predicates, command.zorder_by, command.full)
     merged = _totals(outcome.removed)

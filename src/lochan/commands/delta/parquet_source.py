@@ -12,10 +12,9 @@ from lochan.core.json_types import schema_from_json
 from lochan.core.settings import Options
 from lochan.plan.expressions import Name
 from lochan.storage.base import Entry
-from lochan.tables.delta.maintenance.convert import ParquetFile, ParquetTable
+from lochan.tables.delta.maintenance.parquet_table import ParquetFile, ParquetTable
 from lochan.tables.evolution import cannot_merge, merge_schemas
 from lochan.tables.files import listing
-from lochan.tables.files.parquet import read_footer
 from lochan.tables.partitions import parse_directory_name
 from lochan.tables.table import Definition, Table
 
@@ -60,6 +59,8 @@ def _declared(entry: TableEntry, partitions: t.StructType | None) -> Definition:
 
 
 def _found(table: Table, entries: Sequence[Entry], partitions: t.StructType) -> Definition:
+    from lochan.tables.files.parquet import read_footer
+
     def mismatch(current: t.DataType, given: t.DataType, path: Name) -> t.DataType:
         raise cannot_merge("DELTA_FAILED_MERGE_SCHEMA_FILE", current, given, path)
 

@@ -12,7 +12,7 @@ from lochan.storage.locations import storage_for, to_uri
 from lochan.tables.delta import deletion_vectors, features, paths, properties, schemas
 from lochan.tables.delta.actions import AddFile, Metadata, Protocol
 from lochan.tables.delta.maintenance import clones, convert, references, succession
-from lochan.tables.delta.maintenance.convert import ParquetTable
+from lochan.tables.delta.maintenance.parquet_table import ParquetTable
 from lochan.tables.delta.snapshot import DeltaSnapshot
 from lochan.tables.delta.table import DeltaTable
 from lochan.tables.table import Condition

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
-from msgspec import Struct
 from msgspec.structs import replace
 
 from lochan.core import types as t
@@ -14,27 +13,16 @@ from lochan.functions.casts.cast import cast
 from lochan.plan import build, dialect
 from lochan.plan import operators as op
 from lochan.plan.typed import AggregateCall, Expression, column_for, new_column
-from lochan.storage.base import Entry
 from lochan.tables.arrays import strings
 from lochan.tables.delta import creation, partition_values, paths, schemas
 from lochan.tables.delta.actions import AddFile, Metadata, Protocol
 from lochan.tables.delta.file_index import FILE_NUMBER, FileIndex
+from lochan.tables.delta.maintenance.parquet_table import ParquetTable
 from lochan.tables.delta.statistics import StatisticsWriter
 from lochan.tables.delta.table import DeltaTable
-from lochan.tables.table import Definition, Operation
+from lochan.tables.table import Operation
 
 _BOUNDED = (t.NumericType, t.StringType, t.DateType, t.TimestampType, t.TimestampNTZType)
-
-
-class ParquetFile(Struct, frozen=True):
-    entry: Entry
-    partition: tuple[str | None, ...]  # as its directories spell the values
-
-
-class ParquetTable(Struct, frozen=True):
-    location: str
-    definition: Definition
-    files: Sequence[ParquetFile]
 
 
 def convert(

@@ -3,8 +3,11 @@
 from collections import defaultdict
 
 from lochan.core.errors import AnalysisError
+from lochan.core.settings import Options
 from lochan.storage.locations import to_uri
 from lochan.tables import partitions
+from lochan.tables.delta import schemas
+from lochan.tables.delta.actions import Metadata
 from lochan.tables.delta.table import DeltaTable
 
 DIRECTORY = "_symlink_format_manifest"
@@ -28,12 +31,30 @@ def generate(table: DeltaTable) -> None:
                 directory = directory.rpartition("/")[0]
 
 
+def check(metadata: Metadata, vectors_remain: bool) -> None:
+    """Refuses to have manifests kept for a table that they could not describe."""
+    properties = Options(metadata.configuration)
+    if properties.get(schemas.MAPPING_MODE, "none").lower() != "none":
+        raise _mapped()
+    if (is_enabled := properties.boolean("delta.enableDeletionVectors")) or vectors_remain:
+        kind = "PERSISTENT" if is_enabled else "EXISTING"
+        raise AnalysisError(
+            f"DELTA_VIOLATE_TABLE_PROPERTY_VALIDATION_FAILED.{kind}"
+            "_DELETION_VECTORS_WITH_INCREMENTAL_MANIFEST_GENERATION",
+            "A table cannot have both deletion vectors and manifests that follow each commit.",
+        )
+
+
+def _mapped() -> AnalysisError:
+    message = "Readers of manifests know nothing of column mapping, which this table uses."
+    return AnalysisError("DELTA_UNSUPPORTED_MANIFEST_GENERATION_WITH_COLUMN_MAPPING", message)
+
+
 def _contents(table: DeltaTable, root: str) -> dict[str, bytes]:
     snapshot = table.snapshot()
     adds, names = snapshot.index.adds, snapshot.partition_columns
     if snapshot.state.schema.mapping_mode != "none":
-        message = "Readers of manifests know nothing of column mapping, which this table uses."
-        raise AnalysisError("DELTA_UNSUPPORTED_MANIFEST_GENERATION_WITH_COLUMN_MAPPING", message)
+        raise _mapped()
     if adds["deletionVector"].null_count < adds.num_rows:
         raise AnalysisError(
             "DELTA_UNSUPPORTED_GENERATE_WITH_DELETION_VECTORS",

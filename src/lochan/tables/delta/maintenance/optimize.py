@@ -16,7 +16,6 @@ from lochan.plan import operators as op
 from lochan.plan.expressions import Name
 from lochan.plan.typed import AggregateCall, Expression, SortKey, WindowCall, literal, new_column
 from lochan.tables.arrays import longs
-from lochan.tables.delta import clustering, features
 from lochan.tables.delta.actions import AddFile
 from lochan.tables.delta.maintenance import bins, curve
 from lochan.tables.delta.maintenance.bins import Bin, File
@@ -46,13 +45,6 @@ def optimize(
 ) -> Outcome:
     """`chosen` are the files that `predicates`, which are for the history, select."""
     settings, cluster_by = snapshot.table.context.settings, snapshot.definition.cluster_by
-    if features.supports(snapshot.state.protocol, clustering.FEATURE):
-        if predicates:
-            message = "OPTIMIZE of a clustered table takes no WHERE."
-            raise AnalysisError("DELTA_CLUSTERING_WITH_PARTITION_PREDICATE", message)
-        if zorder_by:
-            message = "OPTIMIZE of a clustered table takes no ZORDER BY."
-            raise AnalysisError("DELTA_CLUSTERING_WITH_ZORDER_BY", message)
     if full and not cluster_by:
         message = "OPTIMIZE FULL is only for a table that has clustering columns."
         raise AnalysisError("DELTA_OPTIMIZE_FULL_NOT_SUPPORTED", message)

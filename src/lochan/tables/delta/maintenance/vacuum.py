@@ -20,6 +20,7 @@ from lochan.tables.delta.snapshot import DeltaSnapshot
 from lochan.tables.delta.table import DeltaTable
 
 _CHECK = "spark.databricks.delta.retentionDurationCheck.enabled"
+_IGNORE_RETAIN = "spark.databricks.delta.vacuum.retentionWindowIgnore.enabled"
 _LOGGING = "spark.databricks.delta.vacuum.logging.enabled"
 _HOUR = 3_600_000
 # What marks a folder as that of a Delta, Hudi or Iceberg table, or of a stream's output.
@@ -65,14 +66,12 @@ def vacuum(
 
 def _retention(snapshot: DeltaSnapshot, hours: float | None) -> dict[str, int]:
     """As history shows it. Like Delta, it rounds to whole hours."""
-    default = _default_retention(snapshot)
-    if hours is None:
+    default, settings = _default_retention(snapshot), snapshot.table.context.settings
+    specified = int(min((hours or 0) + 0.5, 2**63 // _HOUR)) * _HOUR
+    # Delta 4 ignores any RETAIN but 0 unless told not to, and so deletes what was to be kept.
+    if hours is None or (specified and settings.boolean(_IGNORE_RETAIN)):
         return {"defaultRetentionMillis": default}
-    if hours < 0:
-        message = "The retention period of VACUUM cannot be less than 0 hours."
-        raise AnalysisError("DELTA_VACUUM_RETENTION_PERIOD_NEGATIVE", message)
-    specified = int(min(hours + 0.5, 2**63 // _HOUR)) * _HOUR
-    if specified < default and snapshot.table.context.settings.boolean(_CHECK, True):
+    if specified < default and settings.boolean(_CHECK, True):
         raise AnalysisError(
             "DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT",
             "Are you sure you would like to vacuum files with such a low retention period? It"
@@ -119,13 +118,14 @@ class _Sweep:
         cutoff = now - (_default_retention(snapshot) if retention is None else retention)
         cutoff = min(cutoff, oldest_write or now)
 
+        # Writing a commit or a checkpoint is no running write, and is over well within the hour.
+        limits = {location: cutoff, table.log.directory: min(cutoff, now - _HOUR)}
         self._abandoned = [
             entry
             for entry in listed
-            if entry.path == f"{location}/{entry.name}"
+            if entry.modified < limits.get(posixpath.dirname(entry.path), 0)
             and entry.name.startswith(TEMPORARY_PREFIX)
             and not entry.name.startswith((LOCK_NAME, WRITING_PREFIX))
-            and entry.modified < cutoff
         ]
         own = list(self._own(listed, snapshot, neighbours.locations))
         directories = [entry for entry in own if entry.is_directory]
@@ -184,7 +184,7 @@ class _Sweep:
             if (
                 is_hidden
                 or entry.name == "metadata"
-                or entry.path.rpartition("/")[0] not in entered
+                or posixpath.dirname(entry.path) not in entered
             ):
                 continue
             if foreign and storage.identity(entry.path) in foreign:
