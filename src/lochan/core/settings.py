@@ -49,6 +49,7 @@ CHOICES = {
 }
 
 TIME_ZONE = "spark.sql.session.timeZone"
+TIME_PARSER_POLICY = "spark.sql.legacy.timeParserPolicy"
 
 
 class Values(Mapping[str, str]):
@@ -153,6 +154,10 @@ class Settings(Values):
     @property
     def case_sensitive(self) -> bool:
         return self.boolean("spark.sql.caseSensitive")
+
+    @property
+    def legacy_time_parser(self) -> bool:
+        return self[TIME_PARSER_POLICY].strip().lower() == "legacy"
 
     @property
     def time_zone(self) -> str:

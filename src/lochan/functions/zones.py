@@ -34,14 +34,43 @@ def from_local_sql(local: str, zone: str) -> str:
     rule = zone_rule(zone)
     if isinstance(rule, int):
         return f"make_timestamptz(epoch_us({local}){f' + {-rule}' if rule else ''})"
+    return f"invoke(lambda wall: {_earlier(dialect.string(rule))}, {local})"
+
+
+def from_region_sql(local: str, region: str) -> str:
+    """`region` is SQL that gives what `region_name` does."""
+    return f"invoke(lambda wall, region: {_earlier('region')}, {local}, {region})"
+
+
+def _earlier(region: str) -> str:
     # ICU takes the later instant of an overlap, so first try the offset of the day before.
-    region = dialect.string(rule)
     day_before = f"epoch_us(timezone({region}, wall - INTERVAL 24 HOUR))"
     return (
-        f"invoke(lambda wall: invoke(lambda early: CASE WHEN timezone({region}, early) = wall"
+        f"invoke(lambda early: CASE WHEN timezone({region}, early) = wall"
         f" THEN early ELSE timezone({region}, wall) END,"
-        f" make_timestamptz({day_before} + {MICROS_PER_DAY})), {local})"
+        f" make_timestamptz({day_before} + {MICROS_PER_DAY}))"
     )
+
+
+def region_name(zone: str) -> str:
+    """ICU's name for any zone."""
+    rule = zone_rule(zone)
+    return rule if isinstance(rule, str) else f"GMT{_offset_id(rule)}"
+
+
+def java_id(zone: str) -> str:
+    """As `ZoneId.getId` spells it."""
+    rule = zone_rule(zone)
+    if isinstance(rule, str):
+        return {"EST": "-05:00", "MST": "-07:00", "HST": "-10:00"}.get(rule, rule)
+    prefix = zone.rstrip("+-:0123456789")
+    return prefix + _offset_id(rule) if rule else prefix or "Z"
+
+
+def _offset_id(micros: int) -> str:
+    minutes, seconds = divmod(abs(micros) // 1_000_000, 60)
+    text = f"{'-' if micros < 0 else '+'}{minutes // 60:02}:{minutes % 60:02}"
+    return f"{text}:{seconds:02}" if seconds else text
 
 
 def zone_rule(zone: str) -> int | str:

@@ -1,0 +1,1 @@
+"""Java's datetime patterns, as Spark restricts them, compiled to DuckDB expressions."""
