@@ -7,6 +7,7 @@ import shutil
 import time
 
 import deltalake
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -88,8 +89,9 @@ def test_rows_feed_and_ids_follow_a_model(db, path, properties):
             db.sql(f"update t set v = {step} where {within}")
         elif kind == "merge":
             db.sql(
-                f"merge into t using (select * from {source}) s on t.id = s.id when matched and s.id % 3 = 0"
-                f" then delete when matched then update set v = {step}"
+                f"merge into t using (select * from {source}) s on t.id = s.id"
+                f" when matched and s.id % 3 = 0 then delete"
+                f" when matched then update set v = {step}"
                 f" when not matched then insert (id, v, p) values (s.id, {step}, s.id % 2)"
             )
             gone = [key for key in span if key in model and key % 3 == 0]
@@ -298,3 +300,36 @@ def test_file_metadata(db, path):
     [file] = data_files(path)
     query = "select _metadata.file_path, _metadata.file_size, _metadata.row_index from t"
     assert rows(db, query) == [(f"file:{file}".replace(" ", "%20"), file.stat().st_size, 0)]
+
+
+def test_optimize_keeps_row_ids_and_drops_deleted_rows(db, path):
+    create(db, **VECTORS, **TRACKED, **FEED)
+    db.sql("insert into t values (10), (20), (30)")
+    db.sql("insert into t values (40)")
+    db.sql("delete from t where id = 20")
+    db.sql("optimize t")
+    query = "select id, _metadata.row_id, _metadata.row_commit_version from t"
+    assert rows(db, query) == [(10, 0, 1), (30, 2, 1), (40, 3, 2)]
+    assert peer_rows(path) == [(10,), (30,), (40,)]
+    assert rows(db, "select id, _change_type from table_changes('t', 3)") == [(20, "delete")]
+
+
+def test_replacing_rows_with_none_is_in_the_feed(db):
+    create(db, **FEED)
+    db.sql("insert into t values (1), (2)")
+    db.sql("insert into t replace where id = 1 select * from range(0)")
+    assert rows(db, "select id, _change_type from table_changes('t', 2)") == [(1, "delete")]
+
+
+def test_a_variant_that_is_a_json_null_is_not_null(db, path):
+    create(db, "(id int, v variant)")
+    null = r"variant_bytes_to_variant('\x01\x00\x00\x00'::blob)"
+    duckdb.sql(
+        f"copy (from (values (1, {null}), (2, null)) t(id, v)) to '{path}/f' (format parquet)"
+    )
+    put_commit(path, 1, {"add": {"path": "f", "size": 1, "dataChange": True}})
+    query = "select id % 10, v is null from t"
+    before = rows(db, query)
+    db.sql("update t set id = id + 10")
+    assert (1, False) in before
+    assert rows(db, query) == before

@@ -117,7 +117,7 @@ def test_a_missing_data_file_is_named(db, three):
     missing = min(data_files(three))
     missing.unlink()
     with pytest.raises(LochanError, match=missing.name):
-        db.sql("select count(*) from t").rows()
+        db.sql("select * from t").rows()
 
 
 def test_absolute_and_escaped_paths(db, three, tmp_path):

@@ -18,10 +18,15 @@ EVERYTHING = {
 }
 
 
-@pytest.mark.parametrize(
-    "properties", [EVERYTHING, {"enableRowTracking": "true"}], ids=["vectors", "rewrites"]
-)
-def test_taking_turns(db, delta_spark, tmp_path, properties):
+def test_taking_turns_with_deletion_vectors(db, delta_spark, tmp_path):
+    take_turns(db, delta_spark, tmp_path, EVERYTHING)
+
+
+def test_taking_turns_with_rewrites(db, spark4, tmp_path):
+    take_turns(db, spark4, tmp_path, {"enableRowTracking": "true"})
+
+
+def take_turns(db, delta_spark, tmp_path, properties):
     path = tmp_path / "t"
     table = f"delta.`{path}`"
     properties = properties | {"enableChangeDataFeed": "true", "checkpointInterval": "3"}
@@ -76,7 +81,7 @@ def test_an_idempotent_write_is_not_repeated_by_the_other(db, spark4, tmp_path):
 def test_variants_survive_a_rewrite(db, spark4, tmp_path, shredded):
     table = f"delta.`{tmp_path / 't'}`"
     values = [
-        """parse_json('{"b": 1, "a": [1.50, "é", null, {"c": 1e300}], "big": 12345678901234567890}')""",
+        """parse_json('{"b": 1, "a": [1.50, "é", null, {"c": 1e300}, 12345678901234567890]}')""",
         """parse_json('{"b": "text"}')""",
         "parse_json('null')",
         "null",
@@ -88,11 +93,16 @@ def test_variants_survive_a_rewrite(db, spark4, tmp_path, shredded):
     ]
     listed = ", ".join(f"({index}, {value})" for index, value in enumerate(values))
     spark4.sql(
-        f"create table {table} using delta tblproperties (delta.enableVariantShredding = {shredded})"
-        f" as select /*+ coalesce(1) */ id, v, array(v) a from values {listed} t(id, v)"
+        f"create table {table} using delta tblproperties (delta.enableVariantShredding={shredded})"
+        " as select /*+ coalesce(1) */ id, v, array(if(id = 2, null, v)) a"
+        f" from values {listed} t(id, v)"
     )
     query = f"select to_json(v), schema_of_variant(v), v is null, to_json(a) from {table}"
     before = spark4.sql(query)
     db.sql(f"update {table} set id = id + 1")
+    db.sql(
+        f"merge into {table} t using (select * from {table}) s on t.id = s.id"
+        " when matched then update set *"
+    )
     assert actions(tmp_path / "t", 1, "remove")
     assert_same(spark4.sql(query), before)

@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from lochan.core import types as t
 from lochan.engine.arrow import for_engine
 from lochan.engine.parquet_calendar import GREGORIAN, Calendar, calendar_of
-from lochan.engine.parquet_fields import ENCODED_VARIANT, Fields, fields_in
+from lochan.engine.parquet_fields import ENCODED_VARIANT, Fields, fields_in, variant_nulls
 from lochan.engine.renaming import Conversions, renamed
 from lochan.plan import dialect
 from lochan.plan.operators import ParquetScan
+
+_JSON_NULL = r"variant_bytes_to_variant('\x01\x00\x00\x00'::BLOB)"
 
 
 def parquet_query(scan: ParquetScan, register: Callable[[Any], str]) -> str:
@@ -44,6 +46,15 @@ def parquet_query(scan: ParquetScan, register: Callable[[Any], str]) -> str:
     return " UNION ALL ".join(queries)
 
 
+def _variant_nulls(paths: list[str], field: t.StructField) -> pa.Table:
+    """A file's index and a position, for each."""
+    found = (variant_nulls(path, field) for path in paths)
+    return pa.concat_tables(
+        pa.Table.from_arrays([pa.repeat(index, len(rows)), rows], ["file", "row"])
+        for index, rows in enumerate(found)
+    )
+
+
 def _decoded_variant(sql: str) -> str:
     value, metadata = (dialect.struct_field(sql, ENCODED_VARIANT, index) for index in (0, 1))
     return f"variant_bytes_to_variant({metadata} || {value})"
@@ -66,6 +77,15 @@ def _query(
         column.id: renamed(f"p.p{index}", field.type, column.type, conversions)
         for index, (column, field) in enumerate(scan.stored)
     }
+    for index, (column, field) in enumerate(scan.stored):
+        if t.VARIANT in t.nested_types(field.type) and (nulls := _variant_nulls(paths, field)):
+            source += (
+                f" LEFT JOIN {register(nulls)} n{index} ON p.file_index::BIGINT = n{index}.s0"
+                f" AND p.file_row_number = n{index}.s1"
+            )
+            items[column.id] = (
+                f"CASE WHEN n{index}.s0 IS NULL THEN p.p{index} ELSE {_JSON_NULL} END"
+            )
     if scan.position is not None:
         items[scan.position.id] = "p.file_row_number"
     if scan.per_file:

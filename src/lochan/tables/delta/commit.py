@@ -18,6 +18,7 @@ from lochan.tables.delta.state import TableState
 if TYPE_CHECKING:
     from lochan.tables.delta.table import DeltaTable
 
+KEEPS_MANIFESTS = "delta.compatibility.symlinkFormatManifest.enabled"
 _PUT_ATTEMPTS = 3
 _ENABLEMENT = (time_travel.ENABLEMENT_VERSION, "delta.inCommitTimestampEnablementTimestamp")
 
@@ -138,7 +139,7 @@ class Committer:
 
     def _follow_up(self, state: TableState) -> None:
         properties = Options(state.metadata.configuration)
-        if properties.boolean("delta.compatibility.symlinkFormatManifest.enabled"):
+        if properties.boolean(KEEPS_MANIFESTS):
             from lochan.tables.delta.maintenance import manifests
 
             manifests.generate(self._table)

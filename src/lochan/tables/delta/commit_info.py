@@ -93,7 +93,9 @@ def commit_info(
         "timestamp": now,
         "operation": name,
         "operationParameters": parameters
-        | {k: v if isinstance(v, str) else _json(v) for k, v in operation.parameters.items()},
+        | {
+            k: v if isinstance(v, str | None) else _json(v) for k, v in operation.parameters.items()
+        },
         "readVersion": read_version,
         "isolationLevel": "Serializable",
         "isBlindAppend": is_blind_append,

@@ -1,7 +1,6 @@
 """Table features and options: what Lochan honours, and what it refuses. The one list of both."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Literal
 
 from msgspec import Struct
 
@@ -48,41 +47,39 @@ def _fields(metadata: Metadata) -> Iterable[t.StructField]:
 
 
 class Feature(Struct, frozen=True):
-    """`writes` says when Lochan writes to a table whose protocol supports the feature."""
-
-    writes: Literal["always", "unless used", "never"]
     used: Use = lambda metadata: False
     reader_version: int = 1  # the lowest that can support it; above 1, readers must know it
     writer_version: int = 7
+    writable: bool = True
 
 
 FEATURES = {
-    "appendOnly": Feature("always", _property("delta.appendOnly"), 1, 2),
-    "invariants": Feature("always", _column_metadata("delta.invariants"), 1, 2),
-    "checkConstraints": Feature("always", _property_prefix("delta.constraints."), 1, 3),
-    "changeDataFeed": Feature("always", _property("delta.enableChangeDataFeed"), 1, 4),
-    "generatedColumns": Feature("always", _column_metadata("delta.generationExpr"), 1, 4),
-    "columnMapping": Feature("always", _property(schemas.MAPPING_MODE, "name", "id"), 2, 5),
-    "identityColumns": Feature("always", _column_metadata("delta.identity."), 1, 6),
-    "allowColumnDefaults": Feature("always", _column_metadata("CURRENT_DEFAULT")),
-    "deletionVectors": Feature("always", _property("delta.enableDeletionVectors"), 3),
-    "timestampNtz": Feature("always", _column_type(t.TIMESTAMP_NTZ), 3),
-    "typeWidening": Feature("always", _property("delta.enableTypeWidening"), 3),
-    "typeWidening-preview": Feature("always", reader_version=3),
-    "v2Checkpoint": Feature("always", _property("delta.checkpointPolicy", "v2"), 3),
-    "vacuumProtocolCheck": Feature("always", reader_version=3),
-    "checkpointProtection": Feature("always"),
-    "domainMetadata": Feature("always"),
-    "variantType": Feature("always", _column_type(t.VARIANT), 3),
-    "variantType-preview": Feature("always", _column_type(t.VARIANT), 3),
+    "appendOnly": Feature(_property("delta.appendOnly"), 1, 2),
+    "invariants": Feature(_column_metadata("delta.invariants"), 1, 2),
+    "checkConstraints": Feature(_property_prefix("delta.constraints."), 1, 3),
+    "changeDataFeed": Feature(_property("delta.enableChangeDataFeed"), 1, 4),
+    "generatedColumns": Feature(_column_metadata("delta.generationExpr"), 1, 4),
+    "columnMapping": Feature(_property(schemas.MAPPING_MODE, "name", "id"), 2, 5),
+    "identityColumns": Feature(_column_metadata("delta.identity."), 1, 6),
+    "allowColumnDefaults": Feature(_column_metadata("CURRENT_DEFAULT")),
+    "deletionVectors": Feature(_property("delta.enableDeletionVectors"), 3),
+    "timestampNtz": Feature(_column_type(t.TIMESTAMP_NTZ), 3),
+    "typeWidening": Feature(_property("delta.enableTypeWidening"), 3),
+    "typeWidening-preview": Feature(reader_version=3),
+    "v2Checkpoint": Feature(_property("delta.checkpointPolicy", "v2"), 3),
+    "vacuumProtocolCheck": Feature(reader_version=3),
+    "checkpointProtection": Feature(),
+    "domainMetadata": Feature(),
+    "variantType": Feature(_column_type(t.VARIANT), 3),
+    "variantType-preview": Feature(_column_type(t.VARIANT), 3),
     # A writer may always leave a variant unshredded.
-    "variantShredding": Feature("always", _property("delta.enableVariantShredding"), 3),
-    "variantShredding-preview": Feature("always", reader_version=3),
-    "inCommitTimestamp": Feature("always", _property("delta.enableInCommitTimestamps")),
-    "rowTracking": Feature("always", _property("delta.enableRowTracking")),
-    "clustering": Feature("always"),
-    "icebergCompatV1": Feature("never", _property("delta.enableIcebergCompatV1")),
-    "icebergCompatV2": Feature("never", _property("delta.enableIcebergCompatV2")),
+    "variantShredding": Feature(_property("delta.enableVariantShredding"), 3),
+    "variantShredding-preview": Feature(reader_version=3),
+    "inCommitTimestamp": Feature(_property("delta.enableInCommitTimestamps")),
+    "rowTracking": Feature(_property("delta.enableRowTracking")),
+    "clustering": Feature(),
+    "icebergCompatV1": Feature(_property("delta.enableIcebergCompatV1"), writable=False),
+    "icebergCompatV2": Feature(_property("delta.enableIcebergCompatV2"), writable=False),
 }
 
 # Each of these is refused unless it has one of the values beside it.
@@ -121,13 +118,8 @@ def check_write(protocol: Protocol, metadata: Metadata) -> None:
         raise Unsupported(
             f"writing to a table of Delta writer version {protocol.min_writer_version}"
         )
-    for name in (*(protocol.writer_features or ()), *FEATURES):
-        feature = FEATURES.get(name)
-        if feature is None or (
-            feature.writes != "always"
-            and supports(protocol, name)
-            and (feature.writes == "never" or feature.used(metadata))
-        ):
+    for name in protocol.writer_features or ():
+        if name not in FEATURES or not FEATURES[name].writable:
             raise Unsupported(f"writing to a table with the Delta feature {name}")
     if FEATURES["changeDataFeed"].used(metadata):
         for field in filter(None, (_schema(metadata).find(c.name) for c in CHANGE_COLUMNS)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from io import BytesIO
-from itertools import accumulate, chain
+from itertools import accumulate
 
 import msgspec
 import pyarrow as pa
@@ -93,12 +93,15 @@ def from_json(text: Expression, data_type: t.StructType) -> Expression:
 
 def lines(contents: Sequence[bytes]) -> op.ArrowScan:
     """Each line of some JSON files, with its line end."""
-    lengths = list(chain.from_iterable(map(len, BytesIO(data)) for data in contents))
-    offsets = longs(accumulate(lengths, initial=0)).buffers()[1]
-    buffers = [None, offsets, pa.py_buffer(b"".join(contents))]
-    text = pa.Array.from_buffers(pa.large_string(), len(lengths), buffers)
-    batches = pa.Table.from_arrays([text], ["line"]).to_batches(_LINES_PER_BATCH)
-    schema = pa.schema([("line", text.type)])
+    batches = []
+    # A batch costs more than copying a small file does.
+    is_small = sum(map(len, contents)) < len(contents) * 2**18
+    for data in [b"\n".join(contents)] if is_small else contents:
+        offsets = longs(accumulate(map(len, BytesIO(data)), initial=0))
+        buffers = [None, offsets.buffers()[1], pa.py_buffer(data)]
+        text = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+        batches += pa.Table.from_arrays([text], ["line"]).to_batches(_LINES_PER_BATCH)
+    schema = pa.schema([("line", pa.large_string())])
     return op.ArrowScan((new_column("line", t.STRING),), pa.Table.from_batches(batches, schema))
 
 

@@ -8,6 +8,7 @@ import msgspec
 import pyarrow as pa
 
 from lochan.core import types as t
+from lochan.functions.casts.cast import cast
 from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, column_for, column_ids, literal, new_column
@@ -36,6 +37,7 @@ FILE_NUMBER = t.StructField("\0file", t.LONG, nullable=False)
 POSITION = t.StructField("\0position", t.LONG, nullable=False)
 
 _TRACKING = [field.name for field in row_tracking.FIELDS]
+_MANY_FILES = 1000
 _GUESSED_ROW_BYTES = 50  # for a file with no statistics
 _COUNTED = ("stats", "deletionVector", "size")
 # Writers do not agree on what the null count of a nested value means.
@@ -79,7 +81,9 @@ class FileIndex:
         settings = self.table.context.settings
         zoned = any(self.schema.field(name).type == t.TIMESTAMP for name in self._partitions)
         key = ("partitions", settings.ansi, settings.time_zone if zoned else None)
-        return self._derive(key, self._partition_values).append_column("number", numbers[0])
+        if key not in self._derived:
+            self._derived[key] = self._partition_values()
+        return self._derived[key].append_column("number", numbers[0])
 
     def matching(self, condition: Condition) -> pa.Table:
         return pruning.prune(
@@ -129,7 +133,7 @@ class FileIndex:
             estimate = build.native(t.LONG, guess, *counted.output)
             return op.project(counted, [counted.output[0], ("estimate", estimate)])
 
-        if "rows" not in self._derived and len(files) < len(self.adds) - 1000:
+        if "rows" not in self._derived and len(files) < len(self.adds) - _MANY_FILES:
             return self.table.engine.collect(plan(self.actions(files, *_COUNTED)))
         return take(self._derive("rows", lambda: plan(self.adds)), files["number"])
 
@@ -147,6 +151,9 @@ class FileIndex:
         """The rows of these files that no deletion vector has removed."""
         if not files.num_rows:
             return op.Values(tuple(columns), ())
+        if not columns and not (counts := self.row_counts(files)["rows"]).null_count:
+            numbers = op.Range((new_column("id", t.LONG),), 0, sum(counts.to_pylist()), 1)
+            return op.project(numbers, [])
         found = self.actions(files, "file", "deletionVector")
         if found["deletionVector"].null_count == files.num_rows:
             return self._read(files, columns)
@@ -240,14 +247,29 @@ class FileIndex:
             self._derived[key] = self.table.engine.collect(plan())
         return self._derived[key]
 
-    def _partition_values(self) -> op.Operator:
+    def _partition_values(self) -> pa.Table:
         source = file_actions.scan(self.adds, ["partitionValues"])
-        context = self.table.context
-        items = [
-            (key, partition_values.parse(source.output[0], self.schema.field(name), context))
-            for name, key in self._partitions.items()
-        ]
-        return op.project(source, items)
+        engine, context = self.table.engine, self.table.context
+        fields = {key: self.schema.field(name) for name, key in self._partitions.items()}
+        if len(self.adds) <= _MANY_FILES:
+            parsed = (
+                (k, partition_values.parse(source.output[0], f, context)) for k, f in fields.items()
+            )
+            return engine.collect(op.project(source, parsed))
+
+        # Spark's casts are slow, and many files share each value.
+        texts = ((key, partition_values.text(source.output[0], f)) for key, f in fields.items())
+        columns = []
+        for field, text in zip(
+            fields.values(), engine.collect(op.project(source, texts)).columns, strict=True
+        ):
+            encoded = text.combine_chunks().dictionary_encode()
+            distinct = op.ArrowScan(
+                (new_column("", t.STRING),), pa.Table.from_arrays([encoded.dictionary], [""])
+            )
+            typed = op.project(distinct, [("", cast(distinct.output[0], field.type, context))])
+            columns.append(engine.collect(typed)[0].take(encoded.indices))
+        return pa.Table.from_arrays(columns, list(fields))
 
     def _partition_scan(self) -> op.Operator:
         output = [FILE_NUMBER, *map(self.schema.field, self._partitions)]

@@ -10,9 +10,12 @@ from lochan.plan.typed import Expression, literal
 
 def parse(values: Expression, field: t.StructField, context: Context) -> Expression:
     """A field's value in a `partitionValues` map. A time with no zone is in the session's."""
+    return cast(text(values, field), field.type, context)
+
+
+def text(values: Expression, field: t.StructField) -> Expression:
     name = literal(field.name, t.STRING)
-    text = build.native(t.STRING, "nullif(map_extract_value($0, $1), '')", values, name)
-    return cast(text, field.type, context)
+    return build.native(t.STRING, "nullif(map_extract_value($0, $1), '')", values, name)
 
 
 def serialize(value: Expression, field: t.StructField, context: Context) -> Expression:
@@ -23,9 +26,9 @@ def serialize(value: Expression, field: t.StructField, context: Context) -> Expr
         return build.native(t.STRING, "$0 || strftime($1, 'T%H:%M:%S.%fZ')", day, utc)
     if value.type == t.BINARY:
         reason = f"The partition column {quoted(field.name)} has bytes that are not UTF-8."
-        text = "coalesce(try(decode($0)), CASE WHEN $0 IS NOT NULL THEN {} END)"
+        decoded = "coalesce(try(decode($0)), CASE WHEN $0 IS NOT NULL THEN {} END)"
         value = build.native(
-            t.STRING, text.format(_fail("DELTA_INVALID_PARTITION_VALUE", reason)), value
+            t.STRING, decoded.format(_fail("DELTA_INVALID_PARTITION_VALUE", reason)), value
         )
     if value.type != t.STRING:
         return cast(value, t.STRING, context)

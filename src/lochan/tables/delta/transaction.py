@@ -19,7 +19,7 @@ from lochan.tables import pruning
 from lochan.tables.changes import RowChanges
 from lochan.tables.delta import actions, conflicts, features, idempotence, row_tracking, schemas
 from lochan.tables.delta.actions import AddFile, DeletionVector, Metadata, Protocol, RemoveFile
-from lochan.tables.delta.commit import Commit, Committer
+from lochan.tables.delta.commit import KEEPS_MANIFESTS, Commit, Committer
 from lochan.tables.delta.commit_info import NamedOperation, commit_info
 from lochan.tables.delta.data_writer import FILE_BYTES, DataWriter
 from lochan.tables.delta.file_index import FileIndex
@@ -129,8 +129,19 @@ class DeltaTransaction(Transaction):
 
     def replace_table(self) -> None:
         self._replaces = True
-        if self.snapshot:
-            self.remove_files(self._read(Condition()))
+        if not self.snapshot:
+            return
+        self.remove_files(self._read(Condition()))
+        old, new = self.snapshot.state.schema, self._schema
+        renames = new.mapping_mode != "none" and not set(old.physical.names) <= {
+            *new.physical.names
+        }
+        if self._removes and renames and features.FEATURES["changeDataFeed"].used(self.metadata):
+            raise AnalysisError(
+                "DELTA_BLOCK_COLUMN_MAPPING_AND_CDC_OPERATION",
+                "Cannot replace the columns of a table with column mapping and a change data feed:"
+                " no one schema could read the changes of that commit.",
+            )
 
     def set_metadata(self, metadata: Metadata) -> None:
         """For what is known only after the write. Names and types must stay as they are."""
@@ -212,6 +223,11 @@ class DeltaTransaction(Transaction):
                 "Cannot change table metadata because the 'dataChange' option is set to false."
             )
             raise AnalysisError("DELTA_DATA_CHANGE_FALSE", message)
+        if new_metadata and Options(self.metadata.configuration).boolean(KEEPS_MANIFESTS):
+            from lochan.tables.delta.maintenance import manifests
+
+            vectors = len(snapshot.index.adds["deletionVector"].drop_null()) if snapshot else 0
+            manifests.check(self.metadata, vectors > self.counts["vectors_removed"])
         for condition in snapshot.scanned if snapshot else ():
             self.depend_on(condition)
         self.counts.update(rows_written=writer.rows, change_files=len(writer.change_files))
@@ -225,6 +241,11 @@ class DeltaTransaction(Transaction):
             state.version if state else None,
             is_blind_append=not (self._reads or self._removes),
         )
+        if not (new_metadata or new_protocol) and all(
+            isinstance(change, AddFile | RemoveFile) and not change.data_change
+            for change in changes
+        ):
+            info["isolationLevel"] = "SnapshotIsolation"  # it conflicts with no append
         commit = Commit(info, self.protocol, self.metadata, new_protocol, new_metadata, changes)
         self._committer.commit(
             commit, lambda winner: conflicts.check(snapshot, self._reads, changes, winner)
