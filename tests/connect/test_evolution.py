@@ -69,3 +69,11 @@ def test_overwriting_a_named_table_keeps_its_properties(spark):
     rows.mode("overwrite").option("overwriteSchema", "true").saveAsTable("t")
     assert spark.table("t").columns == ["s"]
     assert spark.sql("show tblproperties t ('team')").first().value == "a"
+
+
+def test_appending_to_a_named_table_casts_and_pads(spark):
+    spark.sql("create table t (n int, s struct<x: int, y: int>) using delta")
+    rows = spark.sql("select 1L n, named_struct('y', 2) s")
+    rows.write.format("delta").mode("append").saveAsTable("t")
+    rows.writeTo("t").append()
+    assert spark.table("t").collect() == [(1, (None, 2))] * 2

@@ -64,7 +64,7 @@ def test_finding_rows_reads_only_what_the_rules_need(db, monkeypatch, statement)
         patch.setattr(DeltaSnapshot, "scan", noting)
         db.sql(statement)
     assert "b" in read
-    assert read.isdisjoint({"c", "d", "twice"})
+    assert read.isdisjoint({"a", "c", "d", "twice"})
     assert rows(db, "from t") == [(1, 5, 2, 3, 4, 7, 6)]
 
 

@@ -40,7 +40,7 @@ def alter_table(statement: Statement, command: a.AlterTable) -> None:
         old = snapshot.definition
         new = _definition(statement, old, alterations)
         check_layout(old, new)
-        check_dependents(statement, snapshot, new.schema)
+        check_dependents(statement, snapshot, new.schema, altering=True)
         if isinstance(first, a.AddConstraint):
             _check_stored_rows(statement, snapshot, first)
         snapshot.alter(alterations, new)

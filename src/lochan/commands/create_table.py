@@ -109,6 +109,9 @@ def _managed_location(statement: Statement, database: str, name: str) -> str:
     """A renamed table keeps its directory, so the next table of its old name gets another."""
     catalog = statement.catalog
     usual = catalog.managed_location(database, name)
+    directory = os.path.join(catalog.warehouse, usual)
+    if storage_for(directory, statement.settings).stat(directory) is None:
+        return usual
     taken = (
         entry.location
         for other in catalog.databases()

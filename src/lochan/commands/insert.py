@@ -6,7 +6,7 @@ from lochan.commands.alignment import assign, delta_errors, find_field
 from lochan.commands.defaults import with_defaults
 from lochan.commands.dispatch import runs
 from lochan.commands.rules import check_dependents
-from lochan.commands.writing import Scope, json_text, write_rows
+from lochan.commands.writing import Scope, Structs, json_text, write_rows
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.functions.casts.cast import cast
@@ -42,15 +42,14 @@ def insert(statement: Statement, command: Insert) -> None:
     parameters["partitionBy"] = json_text(snapshot.partition_columns)
     schema = _evolved(snapshot, values, command.by_name) if table.merges_schema else None
     check_dependents(statement, snapshot, schema)
+    by_name: Structs = "padded" if table.format == "delta" else "by name"
     with (
         snapshot.begin(Operation("insert", parameters, schema)) as transaction,
         delta_errors(table, _DELTA_ERRORS),
     ):
         write_rows(
             *(statement, table, transaction, rows, values),
-            structs=("padded" if table.merges_schema else "by name")
-            if command.by_name
-            else "by position",
+            structs=by_name if command.by_name else "by position",
             scope=scope,
             missing_error="DELTA_INSERT_COLUMN_MISMATCH",
         )

@@ -125,6 +125,10 @@ class MergePlan:
             wanted.append(self._matched)
 
         needed = self._enforcer.needed_by(self.updated)
+        # The target is read only for the needed columns that some update leaves as they are.
+        updates = [one for one in self._clauses if one.action == "update"]
+        kept = {name for name in needed if any(name not in one.values for one in updates)}
+        kept.update(set(needed).intersection(target.snapshot.ordering_columns))
 
         def value(name: str) -> tuple[str, Expression]:
             branches = [
@@ -132,9 +136,8 @@ class MergePlan:
                 for index, one in enumerate(self._clauses)
                 if name in one.values
             ]
-            # Only what an update changes, or a rule on that needs, is read from the target.
             old = target.old[name]
-            return name, build.case(branches, old if name in needed else literal(None, old.type))
+            return name, build.case(branches, old if name in kept else literal(None, old.type))
 
         values = map(value, target.schema.names if command.not_matched else needed)
         return op.project(op.where(chosen, build.any_of(wanted)), [*target.row_id, clause, *values])

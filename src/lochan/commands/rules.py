@@ -70,7 +70,9 @@ def guarded(
     return _replacing(rows, {carrier.id: value})
 
 
-def check_dependents(statement: Statement, snapshot: Snapshot, new: t.StructType | None) -> None:
+def check_dependents(
+    statement: Statement, snapshot: Snapshot, new: t.StructType | None, altering: bool = False
+) -> None:
     """In a new schema, what a rule reads must keep its name and type."""
     old = snapshot.data_schema
     if new is None or new == old:
@@ -84,7 +86,7 @@ def check_dependents(statement: Statement, snapshot: Snapshot, new: t.StructType
         for path, value in references(resolve(statement, old, text)).items():
             field = field_at(new, path)
             if field is None or not _keeps(value.type, field.type):
-                change = "DEPENDENT_COLUMN_CHANGE" if field is None else "DATA_TYPE_MISMATCH"
+                change = "DEPENDENT_COLUMN_CHANGE" if altering else "DATA_TYPE_MISMATCH"
                 message = f"Cannot change {quoted(*path)}: the {what} ({text}) depends on it."
                 raise AnalysisError(f"DELTA_{kind}_{change}", message)
     for name in (*rules.generated, *rules.identities):

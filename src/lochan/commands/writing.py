@@ -1,6 +1,6 @@
 """The last step of every statement that adds a query's rows to a table."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from typing import Literal
 
@@ -17,6 +17,8 @@ from lochan.planning.statement import Statement
 from lochan.tables.table import Condition, Table, Transaction
 
 Scope = Condition | Literal["dynamic"]
+# How the fields of structs match. "padded" is by name, with NULL for those that the data lacks.
+Structs = Literal["by position", "by name", "padded"]
 
 
 def json_text(value: object) -> str:
@@ -52,7 +54,7 @@ def write_rows(
     rows: op.Operator,
     values: Iterable[tuple[str, typed.Expression]],
     *,
-    structs: Literal["by position", "by name", "padded"] = "by name",
+    structs: Structs = "by name",
     scope: Scope | None = None,
     missing_error: str = "DELTA_MISSING_NOT_NULL_COLUMN_VALUE",
 ) -> None:
@@ -69,7 +71,6 @@ def write_rows(
             given[field.name] = fit(table, value, field, by_name=structs != "by position")
     if table.format == "delta":
         _check_required(statement, schema, {*given, *enforcer.computed}, missing_error)
-    row: Mapping[str, typed.Expression]
     row = given | left_out(statement, table, schema, given, enforcer.computed)
     rows = op.project(rows, [(name, row[name]) for name in schema.names])
     with ExitStack() as held:
