@@ -16,10 +16,11 @@ class Layout:
     vectors: bool
     mapped: bool
     feed: bool
+    tracked: bool = False  # row tracking, in-commit timestamps and V2 checkpoints
 
     @classmethod
     def numbered(cls, number):
-        return cls(*(bool(number >> bit & 1) for bit in range(4)))
+        return cls(*(bool(number >> bit & 1) for bit in range(5)))
 
 
 def sql(value):
@@ -57,6 +58,9 @@ class Model:
             "delta.enableChangeDataFeed": str(layout.feed).lower(),
             "delta.columnMapping.mode": "name" if layout.mapped else "none",
             "delta.checkpointInterval": "4",
+            "delta.enableRowTracking": str(layout.tracked).lower(),
+            "delta.enableInCommitTimestamps": str(layout.tracked).lower(),
+            "delta.checkpointPolicy": "v2" if layout.tracked else "classic",
         }
         return (
             "create table {t} (id int, n int, p string, s string) using delta"
@@ -108,9 +112,11 @@ class Model:
         return [f"update {{t}} set {self.columns[place]} = {sql(value)} where {text}"]
 
     def merge(self):
-        source = {row[0]: row for row in self._new_rows()}
         deletes, updates, inserts, prunes = (self.random.random() < p for p in (0.5, 0.8, 0.7, 0.3))
         inserts = inserts or not (deletes or updates or prunes)
+        if evolves := inserts and self.random.random() < 0.2:
+            self._add_column()
+        source = {row[0]: row for row in self._new_rows()}
 
         def outcome(row):
             match = source.get(row[0])
@@ -129,19 +135,22 @@ class Model:
             for place, (kind, name) in enumerate(zip(types, self.columns, strict=True))
         )
         return [
+            f"set spark.databricks.delta.schema.autoMerge.enabled = {str(evolves).lower()}",
             f"merge into {{t}} t using (select {', '.join(typed)} from {_values(source.values())})"
             " u on t.id = u.id"
             + " when matched and t.id % 3 = 0 then delete" * deletes
             + " when matched then update set *" * updates
             + " when not matched then insert *" * inserts
-            + " when not matched by source and t.id % 5 = 0 then delete" * prunes
+            + " when not matched by source and t.id % 5 = 0 then delete" * prunes,
         ]
 
     def alter(self):
         choices = ["add", "property", *["rename", "drop"] * self.layout.mapped]
         choice, self._names = self.random.choice(choices), self._names + 1
         if choice == "property":
-            return [f"alter table {{t}} set tblproperties ('note' = '{self._names}')"]
+            vectors = str(self.layout.vectors and self.random.random() < 0.5).lower()
+            changed = f"'note' = '{self._names}', 'delta.enableDeletionVectors' = '{vectors}'"
+            return [f"alter table {{t}} set tblproperties ({changed})"]
         if choice == "rename":
             place = self.random.randrange(1, len(self.columns))
             old, self.columns[place] = self.columns[place], f"r{self._names}"
@@ -149,9 +158,7 @@ class Model:
         if choice == "drop" and len(self.columns) > 4:
             self.rows = [row[:-1] for row in self.rows]
             return [f"alter table {{t}} drop column {self.columns.pop()}"]
-        # The name of a dropped column comes back, and its values must not.
-        self.columns.append(f"c{len(self.columns)}")
-        self.rows = [(*row, None) for row in self.rows]
+        self._add_column()
         return [f"alter table {{t}} add column {self.columns[-1]} int"]
 
     def optimize(self):
@@ -176,6 +183,11 @@ class Model:
     def vacuum(self):
         self.versions = {}
         return [UNGUARDED, "vacuum {t} retain 0 hours"]
+
+    def _add_column(self):
+        """The name of a dropped column comes back, and its values must not."""
+        self.columns.append(f"c{len(self.columns)}")
+        self.rows = [(*row, None) for row in self.rows]
 
     def _new_row(self):
         pick = self.random.choice

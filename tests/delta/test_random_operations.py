@@ -12,13 +12,13 @@ from tests.delta.model import Layout, Model, net
 from tests.delta.tables import peer_rows, rows
 
 STEPS = 14
-# A seed's low bits give the layout: these have each feature with and without each other one.
-SEEDS = range(int(os.environ.get("LOCHAN_SEEDS", 0))) or (0, 7, 11, 13, 14)
+# A seed's low bits give the layout: these have each feature both on and off.
+SEEDS = range(int(os.environ.get("LOCHAN_SEEDS", 0))) or (0, 7, 11, 29, 30)
 
 
 def contents(db, query):
     result = db.sql(query)
-    return result.to_arrow().column_names, Counter(db.sql(query).rows())
+    return result.schema.names, Counter(result.rows())
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -34,7 +34,9 @@ def test_every_statement_does_what_the_model_does(db, path, seed):
 
         first, version = version + 1, db.sql("describe history t limit 1").rows()[0][0]
         model.committed(version)
-        if model.layout.feed and first <= version and model.columns == before[1]:
+        # Across a RESTORE of another schema, Delta has no feed.
+        is_readable = model.columns == before[1] or model.changes
+        if model.layout.feed and first <= version and is_readable:
             columns = ", ".join(model.columns)
             feed = rows(db, f"select {columns}, _change_type from table_changes('t', {first})")
             if model.changes is None:

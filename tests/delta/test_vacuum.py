@@ -128,6 +128,11 @@ def test_odd_partition_values_through_merge(db, tmp_path, column):
     assert set(rows(db, f"select * from {table}")) == {(-i, v) for i, v in enumerate(values)}
 
 
+def test_paths_are_spelled_as_sparks_vacuum_expects(db, path):
+    db.sql("create table t using delta partitioned by (p) as select 1 a, '!$&()+,;@é中 |:\u00a0' p")
+    assert actions(path, 0, "add")[0]["path"].startswith("p=!$&()+,;@é中%20%7C%253A%C2%A0/")
+
+
 def test_a_live_file_is_known_however_the_log_spells_it(db, path, dead, tmp_path):
     [add] = actions(path, 1, "add")
     (tmp_path / "alias").symlink_to(path)

@@ -1,5 +1,7 @@
 """Spark reads and goes on writing what Lochan maintains, and Lochan maintains what Spark wrote."""
 
+import pyarrow as pa
+
 from judge.answer import Answer
 from judge.compare import assert_same
 from tests.delta.model import UNGUARDED
@@ -81,3 +83,18 @@ def test_converting_sparks_parquet(db, spark4, tmp_path):
     ours = manifests()
     spark4.sql(f"generate symlink_format_manifest for table {table}")
     assert ours and ours == manifests()
+
+
+def test_sparks_vacuum_keeps_every_live_file_of_lochans(db, delta_spark, tmp_path):
+    table = f"delta.`{tmp_path}/é (1)`"
+    codes = [*range(1, 48), *range(58, 65), *range(91, 97), *range(123, 128)]
+    codes += [0x85, 0xA0, 0xE9, 0x301, 0x2003, 0x200B, 0x2028, 0x3000, 0x4E2D, 0x1F600]
+    db.register("odd", pa.table({"id": codes, "p": [f"a{chr(code)}b" for code in codes]}))
+    db.sql(
+        f"create table {table} using delta partitioned by (p)"
+        " tblproperties ('delta.enableDeletionVectors' = 'true')"
+        " as select * from odd union all select -id, p from odd"
+    )
+    db.sql(f"delete from {table} where id < 0")
+    delta_spark.sql(UNGUARDED)
+    assert delta_spark.sql(f"vacuum {table} retain 0 hours dry run").rows == []

@@ -9,10 +9,20 @@ from lochan.plan.typed import Expression, literal
 
 _ABSOLUTE = r"^(/|[A-Za-z][A-Za-z0-9+.-]*:/)"
 _FILE_SCHEME = r"^file:(//localhost)?/+"
+_ESCAPED = re.compile(r'[\x00-\x1f\x7f-\x9f\s"#%<>?\[\\\]^`{|}]')
 
 
-def to_uri(relative_path: str) -> str:
-    return quote(relative_path, safe="/=")
+def to_uri(path: str) -> str:
+    """Spelled exactly as `java.net.URI` spells it.
+
+    Spark's VACUUM compares the log's paths with its listing as text, and deletes a live file that
+    has any other spelling.
+    """
+    uri = _ESCAPED.sub(lambda found: quote(found[0]), path)
+    if re.match(_ABSOLUTE, uri):
+        return uri
+    first, slash, rest = uri.partition("/")
+    return first.replace(":", "%3A") + slash + rest  # or it would be read as a scheme
 
 
 def absolute(uri: str, directory: str) -> str:

@@ -1,7 +1,6 @@
 """SHALLOW CLONE: a table whose first files are those of another."""
 
 from collections.abc import Mapping, Sequence
-from urllib.parse import quote
 from uuid import uuid4
 
 from msgspec.structs import replace
@@ -93,20 +92,16 @@ def _mapping(metadata: Metadata) -> str:
 
 def _linked(adds: Sequence[AddFile], location: str) -> list[AddFile]:
     """With absolute paths. Row ids are each table's own, so the commit gives out new ones."""
-
-    def uri(path: str) -> str:
-        return quote(to_uri(path), safe="/=:")
-
     linked = []
     for add in adds:
         vector = add.deletion_vector
         if vector and vector.storage_type == "u":
-            path = uri(deletion_vectors.path(vector, location))
+            path = paths.to_uri(to_uri(deletion_vectors.path(vector, location)))
             vector = replace(vector, storage_type="p", path_or_inline_dv=path)
         linked.append(
             replace(
                 add,
-                path=uri(paths.absolute(add.path, location)),
+                path=paths.to_uri(to_uri(paths.absolute(add.path, location))),
                 data_change=True,
                 deletion_vector=vector,
                 base_row_id=None,
