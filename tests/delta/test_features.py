@@ -333,3 +333,15 @@ def test_a_variant_that_is_a_json_null_is_not_null(db, path):
     db.sql("update t set id = id + 10")
     assert (1, False) in before
     assert rows(db, query) == before
+
+
+def test_a_void_field_is_left_out_of_the_file(db, path):
+    db.sql("create table t using delta as select 1 id, named_struct('a', null, 'b', 2) s")
+    db.sql("insert into t values (2, null)")
+    assert rows(db, "select id, s is null, s.a, s.b from t") == [
+        (1, False, None, 2),
+        (2, True, None, None),
+    ]
+    assert {tuple(pq.read_schema(file).field("s").type.names) for file in data_files(path)} == {
+        ("b",)
+    }

@@ -22,6 +22,15 @@ _NULL_VALUE = pa.Array.from_buffers(pa.binary(1), 1, [None, pa.py_buffer(b"\0")]
 Fields = tuple[t.StructField, ...]
 
 
+def may_differ(fields: Fields, by_field_id: bool) -> bool:
+    """Whether it takes `fields_in` to read them. Only a field with an id can have been dropped."""
+    types = [nested for field in fields for nested in t.nested_types(field.type)]
+    repeated = (one for one in types if isinstance(one, t.ArrayType | t.MapType))
+    structs = (s for one in repeated for s in t.nested_types(one) if isinstance(s, t.StructType))
+    has_ids = any(FIELD_ID in field.metadata for struct in structs for field in struct.fields)
+    return bool(fields) and (by_field_id or has_ids or t.VARIANT in types)
+
+
 def fields_in(path: str, fields: Fields, by_field_id: bool) -> Fields:
     import pyarrow.parquet as pq
 
@@ -35,7 +44,7 @@ def fields_in(path: str, fields: Fields, by_field_id: bool) -> Fields:
     if by_field_id and not re.search(r"field_id=\d", text):
         message = f"The table matches columns by id, and the file {path} has no field ids."
         raise ExecutionError("FAILED_READ_FILE.NO_HINT", message)
-    return _resolved(text, schema.to_arrow_schema() if by_field_id else None, fields)
+    return _resolved(text, schema.to_arrow_schema(), fields, by_field_id)
 
 
 def variant_nulls(path: str, field: t.StructField) -> pa.Array:
@@ -72,9 +81,8 @@ def encoded(data_type: t.DataType) -> t.DataType:
 
 
 @lru_cache(maxsize=64)
-def _resolved(text: str, schema: pa.Schema | None, fields: Fields) -> Fields:
-    if schema is not None:
-        fields = _by_id(fields, list(schema))
+def _resolved(text: str, schema: pa.Schema, fields: Fields, by_field_id: bool) -> Fields:
+    fields = _matched(fields, list(schema), by_field_id, repeated=False)
     if re.search(r"\(Variant\(\d+\)\) \{", text):
         return fields
     plain = tuple(replace(field, type=encoded(field.type)) for field in fields)
@@ -83,28 +91,33 @@ def _resolved(text: str, schema: pa.Schema | None, fields: Fields) -> Fields:
     return plain
 
 
-def _by_id(fields: Fields, stored: Sequence[pa.Field]) -> Fields:
-    """A field with no id keeps its name. One whose id is absent gets a name that is, too."""
+def _matched(
+    fields: Fields, stored: Sequence[pa.Field], by_field_id: bool, repeated: bool
+) -> Fields:
+    """A field with no id goes by its name. One whose id is absent gets a name that is, too."""
     ids = {int((field.metadata or {}).get(b"PARQUET:field_id", -1)): field for field in stored}
+    names = {field.name.lower(): field for field in stored}
 
     def named(field: t.StructField) -> t.StructField:
-        if FIELD_ID not in field.metadata:
-            return field
-        found = ids.get(field.metadata[FIELD_ID])
+        field_id = field.metadata.get(FIELD_ID) if by_field_id else None
+        found = names.get(field.name.lower()) if field_id is None else ids.get(field_id)
         if found is None:
-            return replace(field, name=f"__absent_{field.metadata[FIELD_ID]}")
-        return replace(field, name=found.name, type=_inside(field.type, found.type))
+            return field if field_id is None else replace(field, name=f"__absent_{field_id}")
+        return replace(field, name=found.name, type=inside(field.type, found.type, repeated))
 
-    return tuple(map(named, fields))
+    def inside(wanted: t.DataType, found: pa.DataType, repeated: bool) -> t.DataType:
+        match wanted:
+            case t.StructType() if pa.types.is_struct(found):
+                return t.StructType(_matched(wanted.fields, list(found), by_field_id, repeated))
+            case t.MapType(key, value) if pa.types.is_map(found):
+                key, value = inside(key, found.key_type, True), inside(value, found.item_type, True)
+                return replace(wanted, key=key, value=value)
+            case t.ArrayType(element) if hasattr(found, "value_type"):
+                return replace(wanted, element=inside(element, found.value_type, True))
+        return wanted
 
-
-def _inside(data_type: t.DataType, stored: pa.DataType) -> t.DataType:
-    match data_type:
-        case t.StructType(fields) if pa.types.is_struct(stored):
-            return t.StructType(_by_id(fields, list(stored)))
-        case t.MapType(key, value) if pa.types.is_map(stored):
-            key, value = _inside(key, stored.key_type), _inside(value, stored.item_type)
-            return replace(data_type, key=key, value=value)
-        case t.ArrayType(element) if hasattr(stored, "value_type"):
-            return replace(data_type, element=_inside(element, stored.value_type))
-    return data_type
+    matched = tuple(map(named, fields))
+    # Inside an array or a map, DuckDB must read some field of a struct.
+    if repeated and not any(field.name.lower() in names for field in matched):
+        matched += (t.StructField(stored[0].name, t.STRING),)
+    return matched

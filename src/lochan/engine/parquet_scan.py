@@ -9,7 +9,13 @@ from msgspec.structs import replace
 from lochan.core import types as t
 from lochan.engine.arrow import for_engine
 from lochan.engine.parquet_calendar import GREGORIAN, Calendar, calendar_of
-from lochan.engine.parquet_fields import ENCODED_VARIANT, Fields, fields_in, variant_nulls
+from lochan.engine.parquet_fields import (
+    ENCODED_VARIANT,
+    Fields,
+    fields_in,
+    may_differ,
+    variant_nulls,
+)
 from lochan.engine.renaming import Conversions, renamed
 from lochan.plan import dialect
 from lochan.plan.operators import ParquetScan
@@ -25,14 +31,14 @@ def parquet_query(scan: ParquetScan, register: Callable[[Any], str]) -> str:
     fields = tuple(field for _, field in scan.stored)
     types = {nested for field in fields for nested in t.nested_types(field.type)}
     has_days = not types.isdisjoint((t.DATE, t.TIMESTAMP))
-    may_differ = bool(fields) and (scan.by_field_id or t.VARIANT in types)
-    if not has_days and not may_differ:
+    by_file = may_differ(fields, scan.by_field_id)
+    if not has_days and not by_file:
         return _query(scan, paths, {}, register)
 
     groups: dict[tuple[Calendar, Fields], list[int]] = {}
     for index, path in enumerate(paths):
         calendar = calendar_of(path) if has_days else GREGORIAN
-        stored = fields_in(path, fields, scan.by_field_id) if may_differ else fields
+        stored = fields_in(path, fields, scan.by_field_id) if by_file else fields
         groups.setdefault((calendar, stored), []).append(index)
     queries = []
     for (calendar, stored), indexes in groups.items():

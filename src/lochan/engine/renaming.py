@@ -12,7 +12,10 @@ Conversions = Mapping[t.DataType, Callable[[str], str]]
 def renamed(
     sql: str, source: t.DataType, target: t.DataType, conversions: Conversions | None = None
 ) -> str:
-    """`source` and `target` have the same shape. `conversions` apply to values of their types."""
+    """`target` has the shape of `source`, but may lack the last fields of a struct.
+
+    `conversions` apply to values of their types.
+    """
     conversions = conversions or {}
     if source in conversions:
         return conversions[source](sql)
@@ -24,7 +27,7 @@ def renamed(
         case t.StructType(), t.StructType():
             fields = [
                 renamed(dialect.struct_field(sql, source, index), old.type, new.type, conversions)
-                for index, (old, new) in enumerate(zip(source.fields, target.fields, strict=True))
+                for index, (old, new) in enumerate(zip(source.fields, target.fields, strict=False))
             ]
             return f"CASE WHEN {sql} IS NOT NULL THEN {dialect.struct_pack(target, fields)} END"
         case t.ArrayType(old_element), t.ArrayType(new_element):

@@ -68,7 +68,6 @@ alter table t alter column id type bigint;
 alter table t unset tblproperties ('nope');
 alter table t unset tblproperties ('team');
 alter table t drop constraint c;
--- gap: DuckDB cannot read a struct in a list when the file has none of its fields
 select * from t;
 --> id: bigint | v: string | s: struct<a:int> | l: array<struct<y:int,x:int>> | part: string
 --> 1 | NULL | (1) | [(NULL, NULL)] | "x"

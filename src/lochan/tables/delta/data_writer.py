@@ -6,14 +6,22 @@ from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
+from msgspec.structs import replace
+
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
 from lochan.engine.parquet_write import ParquetLayout, WrittenFile
-from lochan.plan import build
+from lochan.plan import build, dialect
 from lochan.plan import operators as op
-from lochan.plan.typed import AggregateCall, Column, WindowCall, new_column
+from lochan.plan.typed import AggregateCall, Column, Expression, WindowCall, literal, new_column
 from lochan.tables import partitions
-from lochan.tables.delta import deletion_vectors, partition_values, paths, row_tracking
+from lochan.tables.delta import (
+    deletion_vectors,
+    file_actions,
+    partition_values,
+    paths,
+    row_tracking,
+)
 from lochan.tables.delta.actions import AddChangeFile, AddFile, DeletionVector, Metadata
 from lochan.tables.delta.features import CHANGE_COLUMNS
 from lochan.tables.delta.schemas import TableSchema
@@ -119,12 +127,15 @@ class DataWriter:
             (name, partition_values.serialize(columns[name], logical[name], table.context))
             for name in (schema.partition_columns if known is None else ())
         ]
-        values = [*(columns[name] for name in stored), *rows.output[len(logical) :]]
+        values: list[Column | tuple[str, Expression]] = [
+            *((name, _without_void(columns[name])) for name in stored),
+            *rows.output[len(logical) :],
+        ]
         plan = op.project(rows, [*values, *keys])
         if self._most_rows > 0:
             plan = _in_batches(plan, plan.output[len(values) :], self._most_rows)
         layout = ParquetLayout(
-            t.StructType((*map(schema.field, stored), *more)),
+            _stored(t.StructType((*map(schema.field, stored), *more))),
             len(plan.output) - len(values),
             max_file_bytes,
             self._compression,
@@ -148,6 +159,32 @@ class DataWriter:
             self._paths += [target for _, target in moves]
             table.storage.publish(moves)
         return placed
+
+
+def _stored(struct: t.StructType) -> t.StructType:
+    """Parquet has no VOID, and a field that a file lacks reads as NULL."""
+    return t.StructType(
+        tuple(
+            replace(f, type=_stored(f.type)) if isinstance(f.type, t.StructType) else f
+            for f in struct.fields
+            if f.type != t.NULL
+        )
+    )
+
+
+def _without_void(value: Expression) -> Expression:
+    struct = value.type
+    if not isinstance(struct, t.StructType) or t.NULL not in t.nested_types(struct):
+        return value
+    members = {
+        field.name: _without_void(
+            build.native(field.type, dialect.struct_field("$0", struct, i), value)
+        )
+        for i, field in enumerate(struct.fields)
+        if field.type != t.NULL
+    }
+    packed = file_actions.pack(members)
+    return build.case([(build.is_null(value), literal(None, packed.type))], packed)
 
 
 def _in_batches(rows: op.Operator, keys: tuple[Column, ...], size: int) -> op.Project:

@@ -8,12 +8,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from lochan.core import types as t
 from lochan.core.errors import ExecutionError
-from lochan.plan import build
-from lochan.plan import operators as op
-from lochan.plan.typed import new_column
-from lochan.tables.arrays import byte_strings
 from lochan.tables.delta import paths
 from lochan.tables.delta.actions import DeletionVector
 from lochan.tables.table import Table
@@ -75,34 +70,6 @@ def new_file(bitmaps: Sequence["BitMap64"]) -> tuple[str, bytes, list[DeletionVe
         vectors.append(DeletionVector("u", encoded, len(data), len(bitmap), len(content)))
         content += struct.pack(">I", len(data)) + data + struct.pack(">I", zlib.crc32(data))
     return f"deletion_vector_{name}.bin", bytes(content), vectors
-
-
-def select(
-    rows: op.Operator, numbers: pa.Array, bitmaps: Sequence["BitMap64"], marked: bool
-) -> op.Operator:
-    """The rows that their file's bitmap marks, or the others.
-
-    `rows` ends in a file's number, which is one of `numbers`, and a position in that file.
-    """
-    file_number, position = rows.output[-2:]
-    masks = list(map(_bit_string, bitmaps))
-    number, mask = new_column("number", t.LONG), new_column("mask", t.BINARY)
-    table = pa.Table.from_arrays([numbers, byte_strings(masks)], ["number", "mask"])
-    # A BIT, which Spark has no type for. Cast before the join, it is not copied for each row.
-    as_bits = build.native(t.BINARY, "$0::BIT", mask)
-    bits = op.project(op.ArrowScan((number, mask), table), [number, ("bits", as_bits)])
-    joined = op.join(rows, bits, "left", build.compare("=", file_number, number))
-    bit = "CASE WHEN $1 < bit_length($0) THEN get_bit($0, $1::INTEGER) ELSE 0 END"
-    test = build.native(t.BOOLEAN, f"{bit} = {int(marked)}", bits.output[1], position)
-    return op.where(joined, test)
-
-
-def _bit_string(positions: "BitMap64") -> bytes:
-    import numpy as np
-
-    deleted = np.zeros(positions.max() + 1 if positions else 1, dtype=bool)
-    deleted[np.asarray(positions.to_array())] = True
-    return np.packbits(deleted).tobytes()
 
 
 def path(vector: DeletionVector, location: str) -> str:

@@ -12,7 +12,7 @@ from lochan.functions.casts.cast import cast
 from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, column_for, column_ids, literal, new_column
-from lochan.tables import pruning
+from lochan.tables import positions, pruning
 from lochan.tables.arrays import longs, strings, take
 from lochan.tables.delta import (
     actions,
@@ -180,7 +180,8 @@ class FileIndex:
     ) -> op.Operator:
         """The rows that a bitmap for each file marks, or the others, in place of the files' own."""
         rows = self._read(files, [*columns, column_for(FILE_NUMBER), column_for(POSITION)])
-        return op.project(deletion_vectors.select(rows, files["number"], bitmaps, marked), columns)
+        masks = [positions.bit_string(bitmap.to_array()) for bitmap in bitmaps]
+        return op.project(positions.select(rows, files["number"], masks, marked), columns)
 
     def _read(self, files: pa.Table, columns: Sequence[Column]) -> op.Operator:
         paths = self.actions(files, "file")[0].to_pylist()
