@@ -33,6 +33,11 @@ class WriteStat(Struct, frozen=True, rename="camel"):
     total_log_files_compacted: int | None = 0
     total_log_size_compacted: int | None = 0
     total_updated_records_compacted: int | None = 0
+    # Only for a log file.
+    log_version: int | None = None
+    log_offset: int | None = None
+    base_file: str | None = None
+    log_files: list[str] | None = None
 
 
 class CommitMetadata(Struct, frozen=True, rename="camel"):
@@ -69,10 +74,12 @@ def serialize_commit(metadata: CommitMetadata, action: str, layout_version: int)
         del record["partitionToReplaceFileIds"]
     if layout_version == 1:
         return msgspec.json.format(msgspec.json.encode(record))
-    stat_fields = {
+    stat_fields: dict[str, Any] = {
         field.encode_name: "long" if field.default == 0 else "string"
         for field in msgspec.structs.fields(WriteStat)
     }
+    stat_fields |= {"logVersion": "int", "logOffset": "long"}
+    stat_fields["logFiles"] = {"type": "array", "items": "string"}
     types = {
         "partitionToWriteStats": _map_of_lists(_record("HoodieWriteStat", stat_fields)),
         "extraMetadata": {"type": "map", "values": "string"},
@@ -89,6 +96,18 @@ def serialize_request(action: str) -> bytes:
     if action != REPLACE_COMMIT:
         return b""
     return _container(_record("HoodieRequestedReplaceMetadata", {"operationType": "string"}), {})
+
+
+def serialize_compaction_plan(operations: list[dict[str, Any]]) -> bytes:
+    """Version 2 of the plan names files without their directories."""
+    texts = dict.fromkeys(("baseInstantTime", "dataFilePath", "fileId", "partitionPath"), "string")
+    more = {
+        "deltaFilePaths": {"type": "array", "items": "string"},
+        "metrics": {"type": "map", "values": "double"},
+    }
+    listed = {"type": "array", "items": _record("HoodieCompactionOperation", texts | more)}
+    schema = _record("HoodieCompactionPlan", {"operations": listed, "version": "int"})
+    return _container(schema, {"operations": operations, "version": 2})
 
 
 def _record(name: str, types: dict[str, Any]) -> dict[str, Any]:

@@ -3,33 +3,63 @@
 import re
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from lochan.core.errors import AnalysisError, ExecutionError
+from lochan.core.errors import AnalysisError
 from lochan.storage.base import Storage
-from lochan.tables.hudi.commit_metadata import read_commit, read_record
-from lochan.tables.hudi.timeline import COMMIT, REPLACE_COMMIT, Instant, Timeline
+from lochan.tables.hudi.column_ranges import footer
+from lochan.tables.hudi.commit_metadata import WriteStat, read_commit, read_record
+from lochan.tables.hudi.timeline import Instant, Timeline
 
 PARTITION_METADATA = ".hoodie_partition_metadata"
+BASE_FILE = re.compile(r"([^._][^_]*)_\d+-\d+-\d+_(\d+)\.parquet")
+# Its file id, instant, version and write token.
+LOG_FILE = re.compile(r"\.([^_]+)_(\d+)\.log\.(\d+)(?:_(\d+-\d+-\d+))?")
 
-_BASE_FILE = re.compile(r"([^._][^_]*)_\d+-\d+-\d+_(\d+)\.parquet")
 _CACHED_VIEWS = 64
 _CACHED_SLICES = 500_000
 
 FileGroup = tuple[str, str]  # its partition path and file id
 
 
-class FileSlice(Struct, frozen=True):
+class LogFile(Struct, frozen=True):
+    """It belongs to the newest base file whose instant is not after `since`."""
+
+    name: str
+    since: str
+    writes: tuple[tuple[str, int], ...] = ()  # each active commit, with the bytes that it added
+    # For a file that a listing found: the blocks before this time count, unless they are pending.
+    archived_before: str = ""
+    pending: frozenset[str] = frozenset()
+
+    @property
+    def order(self) -> tuple[str, int, str]:
+        parts = LOG_FILE.fullmatch(self.name)
+        assert parts is not None
+        return parts[2], int(parts[3]), parts[4] or ""
+
+    def is_archived(self, instant: str) -> bool:
+        return instant < self.archived_before and instant not in self.pending
+
+
+class FileSlice(Struct, frozen=True, cache_hash=True):
+    """`size` and `rows` are the base file's. A group that has only logs has no `base_file`.
+
+    The logs that follow a pending compaction are here too, after those that it will merge.
+    """
+
     partition: str
     file_id: str
     instant_time: str
     base_file: str
     size: int
     rows: int
+    logs: tuple[LogFile, ...] = ()
 
     @property
     def group(self) -> FileGroup:
@@ -69,6 +99,9 @@ class FileSystemView:
             return set()
         return {partition for (partition, _), _ in self.latest.items() ^ other.latest.items()}
 
+    def with_slices(self, slices: Iterable[FileSlice]) -> "FileSystemView":
+        return FileSystemView(self.commits, {s.group: s for s in slices}, self.extra_metadata)
+
     def advanced(self, timeline: Timeline, commits: Sequence[Instant]) -> "FileSystemView":
         """Commits name their files, so one that is lost is an error and not an older slice."""
         latest, extra = dict(self.latest), self.extra_metadata
@@ -77,16 +110,12 @@ class FileSystemView:
             metadata = read_commit(timeline, instant)
             for partition, stats in (metadata.partition_to_write_stats or {}).items():
                 for stat in stats:
-                    if stat.path and stat.file_id:
-                        name = stat.path.rpartition("/")[2]
-                        size, rows = stat.file_size_in_bytes or 0, stat.num_writes or 0
-                        written = FileSlice(partition, stat.file_id, instant.time, name, size, rows)
-                        latest[written.group] = written
+                    _add_written(latest, partition, stat, instant)
             for partition, file_ids in (metadata.partition_to_replace_file_ids or {}).items():
                 replaced += [(partition, file_id) for file_id in file_ids]
             given = metadata.extra_metadata or {}
-            # Clustering repeats the schema that it started with, which may be out of date.
-            is_stale = bool(extra) and metadata.operation_type == "CLUSTER"
+            # A service repeats the schema that it started with, which may be out of date.
+            is_stale = bool(extra) and metadata.operation_type in ("CLUSTER", "COMPACT")
             if '"fields"' in (given.get("schema") or "") and not is_stale:
                 extra = given
         for group in replaced:
@@ -96,39 +125,51 @@ class FileSystemView:
 
 EMPTY_VIEW = FileSystemView([], {}, {})
 
-_views: OrderedDict[str, FileSystemView] = OrderedDict()
+# Each with the times that were pending when it was made.
+_views: OrderedDict[str, tuple[FileSystemView, frozenset[str]]] = OrderedDict()
 _views_lock = threading.Lock()
 
 
 def latest_view(location: str, timeline: Timeline) -> FileSystemView:
     """Kept between statements, and advanced by the new commits alone."""
-    commits = timeline.completed(COMMIT, REPLACE_COMMIT)
+    commits, pending = timeline.commits(), _pending_times(timeline)
     with _views_lock:
-        view = _views.get(location, EMPTY_VIEW)
+        view, was_pending = _views.get(location, (EMPTY_VIEW, frozenset()))
+    # Archival changes no slice, unless it took a commit that this view has not seen.
+    is_archived = bool(commits) and commits[0] in view.commits[1:]
+    if is_archived and all(time > commits[0].time for time in pending | was_pending):
+        active = view.commits[view.commits.index(commits[0]) :]
+        view = FileSystemView(active, view.latest, view.extra_metadata)
     known = len(view.commits)
     if not known or commits[:known] != view.commits:
         view, known = _before_timeline(location, timeline), 0
     if commits[known:]:
         view = view.advanced(timeline, commits[known:])
     with _views_lock:
-        _views[location] = view
+        _views[location] = view, pending
         _views.move_to_end(location)
-        held = sum(len(one.latest) for one in _views.values())
+        held = sum(len(one.latest) for one, _ in _views.values())
         while len(_views) > _CACHED_VIEWS or (held > _CACHED_SLICES and len(_views) > 1):
-            held -= len(_views.popitem(last=False)[1].latest)
+            held -= len(_views.popitem(last=False)[1][0].latest)
     return view
 
 
-def view_as_of(location: str, timeline: Timeline, time: str) -> FileSystemView:
+def view_as_of(
+    location: str, timeline: Timeline, time: str, by_completion: bool = False
+) -> FileSystemView:
     earlier = _before_timeline(location, timeline)
-    oldest = _start(timeline) if earlier.latest else ""
+    oldest = timeline.start() if earlier.latest else ""
     for clean in timeline.completed("clean")[-1:]:
         oldest = max(oldest, read_record(timeline, clean).get("earliestCommitToRetain") or "")
     if time < oldest:
         message = f"The table's history before the instant {oldest} is cleaned or archived."
         raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message)
-    commits = timeline.completed(COMMIT, REPLACE_COMMIT)
-    return earlier.advanced(timeline, [commit for commit in commits if commit.time <= time])
+    commits = [
+        commit
+        for commit in timeline.commits()
+        if ((by_completion and commit.completion_time) or commit.time) <= time
+    ]
+    return earlier.advanced(timeline, commits)
 
 
 def join_path(*parts: str) -> str:
@@ -152,43 +193,62 @@ def list_partitions(
             yield from list_partitions(storage, location, join_path(partition, entry.name))
 
 
-def _start(timeline: Timeline) -> str:
-    """Every commit since this time is still active. Archival may pass a savepoint by."""
-    saved = {savepoint.time for savepoint in timeline.completed("savepoint")}
-    times = [commit.time for commit in timeline.completed(COMMIT, REPLACE_COMMIT)]
-    return next((time for time in times if time not in saved), times[0] if times else "")
+def _pending_times(timeline: Timeline) -> frozenset[str]:
+    return frozenset(instant.time for instant in timeline.pending())
+
+
+def _add_written(
+    latest: dict[FileGroup, FileSlice], partition: str, stat: WriteStat, commit: Instant
+) -> None:
+    name = (stat.path or "").rpartition("/")[2]
+    if parts := LOG_FILE.fullmatch(name):
+        # From version 8 on, a log is named by its own commit, and not by its base file's.
+        log = LogFile(name, commit.completion_time or parts[2])
+        _add_log(latest, (partition, parts[1]), log, (commit.time, stat.total_write_bytes or 0))
+    elif stat.file_id and name and not name.startswith("."):  # a CDC log changes no row
+        size, rows = stat.file_size_in_bytes or 0, stat.num_writes or 0
+        written = FileSlice(partition, stat.file_id, commit.time, name, size, rows)
+        known = latest.get(written.group, written)
+        if not known.base_file or known.instant_time <= commit.time:
+            logs = tuple(log for log in known.logs if log.since >= commit.time)
+            latest[written.group] = replace(written, logs=logs)
+
+
+def _add_log(
+    latest: dict[FileGroup, FileSlice], group: FileGroup, log: LogFile, *writes: tuple[str, int]
+) -> None:
+    owner = latest.get(group) or FileSlice(*group, log.order[0], "", 0, 0)
+    if owner.base_file and log.since < owner.instant_time:
+        return
+    logs = {one.name: one for one in owner.logs}
+    log = logs.get(log.name, log)
+    # A commit may name one file twice, if a task of it failed.
+    sizes = dict(sorted((*log.writes, *writes)))
+    logs[log.name] = replace(log, writes=tuple(sizes.items()))
+    latest[group] = replace(owner, logs=tuple(sorted(logs.values(), key=lambda one: one.order)))
 
 
 def _before_timeline(location: str, timeline: Timeline) -> FileSystemView:
     """The slices whose commits are archived, which only a listing finds."""
-    storage, start = timeline.storage, _start(timeline)
-    pending = {instant.time for instant in timeline.pending()}
+    storage, start, pending = timeline.storage, timeline.start(), _pending_times(timeline)
     newest: dict[FileGroup, tuple[str, str]] = {}
+    logs: list[tuple[FileGroup, re.Match[str]]] = []
     for partition, names in list_partitions(storage, location) if start else ():
-        for parts in filter(None, map(_BASE_FILE.fullmatch, names)):
+        for parts in filter(None, map(BASE_FILE.fullmatch, names)):
             if parts[2] < start and parts[2] not in pending:
                 group, found = (partition, parts[1]), (parts[2], parts[0])
                 newest[group] = max(found, newest.get(group, found))
-    latest = {
-        group: FileSlice(
-            *group, time, name, *_measure(storage, join_path(location, group[0], name))
-        )
-        for group, (time, name) in newest.items()
-    }
+        archived = (parts for parts in map(LOG_FILE.fullmatch, names) if parts and parts[2] < start)
+        logs += [((partition, parts[1]), parts) for parts in archived]
+    latest = {}
+    for group, (time, name) in newest.items():
+        path = join_path(location, group[0], name)
+        entry = storage.stat(path)
+        # If it was cleaned since the listing, a newer slice takes its place.
+        size, rows = (entry.size, footer(storage, path, entry.size).num_rows) if entry else (0, 0)
+        latest[group] = FileSlice(*group, time, name, size, rows)
+    completions = timeline.archived_completions() if logs else {}
+    for group, parts in logs:
+        since = completions.get(parts[2]) or parts[2]
+        _add_log(latest, group, LogFile(parts[0], since, (), start, pending))
     return FileSystemView([], latest, {})
-
-
-def _measure(storage: Storage, path: str) -> tuple[int, int]:
-    """A base file's size and its number of rows, from its footer."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    entry = storage.stat(path)
-    if entry is None:  # cleaned since the listing, so a newer slice takes its place
-        return 0, 0
-    footer = int.from_bytes(storage.read(path, max(entry.size - 8, 0), 4), "little")
-    try:
-        tail = storage.read(path, max(entry.size - footer - 8, 0))
-        return entry.size, pq.read_metadata(pa.BufferReader(tail)).num_rows
-    except (pa.ArrowException, OSError) as error:
-        raise ExecutionError("FAILED_READ_FILE.NO_HINT", f"{path} is damaged: {error}") from None

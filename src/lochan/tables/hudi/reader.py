@@ -1,7 +1,8 @@
 """Reads a Hudi table at one instant."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 from msgspec.structs import replace
@@ -11,8 +12,9 @@ from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression
+from lochan.tables import positions
 from lochan.tables.arrays import longs, strings
-from lochan.tables.hudi import refusals
+from lochan.tables.hudi import column_ranges, refusals
 from lochan.tables.hudi.file_system_view import FileSystemView
 from lochan.tables.hudi.lists import collapsed, has_two_levels, restored
 from lochan.tables.hudi.partition_paths import partition_values
@@ -22,9 +24,15 @@ from lochan.tables.partitions import DEFAULT_PARTITION
 from lochan.tables.pruning import prune
 from lochan.tables.table import Operation, Snapshot, Table
 
+if TYPE_CHECKING:
+    from lochan.tables.hudi.log_merge import Merged
+
 SLICE = t.StructField("\0slice", t.LONG, nullable=False)
 POSITION = t.StructField("\0position", t.LONG, nullable=False)
 PARTITION = t.StructField("\0partition", t.STRING, nullable=False)
+
+# Up to this many files, the engine skips row groups sooner than their footers could be read here.
+_FEW_FILES = 8
 
 
 class Reader(Snapshot):
@@ -68,7 +76,9 @@ class Reader(Snapshot):
             and column.type == t.STRING
             and any(DEFAULT_PARTITION in path for path in paths)
         }
-        rows = self.read(self.slices_in(paths), [blank.get(c.id, c) for c in columns])
+        numbers = self.slices_in(paths)
+        bases = self._in_range(numbers, columns, predicates)
+        rows = self._merged(numbers, bases, [blank.get(c.id, c) for c in columns])
         if not blank:
             return rows
         template = f"if($0 IN ('', '{DEFAULT_PARTITION}'), NULL, $0)"
@@ -98,7 +108,78 @@ class Reader(Snapshot):
         return [number for path in paths for number in self.view.partitions.get(path, ())]
 
     def read(self, numbers: Sequence[int], columns: Sequence[Column]) -> op.Operator:
-        """The rows of these slices, just as they are stored."""
+        """The rows of these slices, with their logs merged in, and otherwise as they are stored."""
+        return self._merged(numbers, numbers, columns)
+
+    def merged_logs(self, numbers: Sequence[int]) -> dict[int, "Merged"]:
+        """What the logs come to, for those of these slices that have any."""
+        logged = [number for number in numbers if self.view.slices[number].logs]
+        if not logged:
+            return {}
+        from lochan.tables.hudi.log_merge import LogMerger
+
+        return dict(zip(logged, LogMerger(self).merged(logged), strict=True))
+
+    def _in_range(
+        self, numbers: list[int], columns: Sequence[Column], predicates: Sequence[Expression]
+    ) -> list[int]:
+        """The slices whose base files may hold a row that passes every predicate."""
+        numbers = [number for number in numbers if self.view.slices[number].base_file]
+        if len(numbers) <= _FEW_FILES or not predicates:
+            return numbers
+        slices = (self.view.slices[number] for number in numbers)
+        files = [(f"{self.table.location}/{one.path}", one.size) for one in slices]
+        ranges = partial(column_ranges.statistics, self.table.storage, files)
+        # A partition column may read as something else than what its files hold.
+        tested = [c.id for c in columns if c.name in self.partition_columns]
+        usable = [p for p in predicates if typed.column_ids(p).isdisjoint(tested)]
+        table = pa.Table.from_arrays([longs(numbers)], ["number"])
+        return list(prune(self.table.engine, table, columns, usable, {}, ranges)[0].to_pylist())
+
+    def _merged(
+        self, numbers: Sequence[int], bases: Sequence[int], columns: Sequence[Column]
+    ) -> op.Operator:
+        """The log rows of the slices `numbers`, and what is left of the base files of `bases`."""
+        merged = self.merged_logs(numbers)
+        if not merged:
+            return self.read_base(bases, columns)
+
+        def fresh() -> list[Column]:
+            return [typed.column_for(column.field) for column in columns]
+
+        parts = [self._log_rows(merged, fresh())]
+        if clean := [number for number in bases if number not in merged]:
+            parts.append(self.read_base(clean, fresh()))
+        if logged := [number for number in bases if number in merged]:
+            ids = [typed.column_for(field) for field in self.row_id]
+            wanted = [
+                column for column in fresh() if column.name not in (SLICE.name, POSITION.name)
+            ]
+            rows = self.read_base(logged, [*wanted, *ids])
+            masks = [merged[number].dropped for number in logged]
+            rows = positions.select(rows, longs(logged), masks, marked=False)
+            named = {column.name: column for column in (*wanted, *ids)}
+            parts.append(op.project(rows, [named[column.name] for column in columns]))
+        return op.relabel(op.union_all(parts[::-1]), columns)
+
+    def _log_rows(self, merged: dict[int, "Merged"], columns: Sequence[Column]) -> op.Operator:
+        def array(number: int, one: "Merged", name: str) -> Any:
+            if name == SLICE.name:
+                return pa.repeat(longs([number])[0], len(one.positions))
+            if name == PARTITION.name:
+                return pa.repeat(strings([self.view.slices[number].partition])[0], len(one.rows))
+            return one.positions if name == POSITION.name else one.rows[name]
+
+        names = [column.name for column in columns] or [POSITION.name]
+        table = pa.concat_tables(
+            pa.Table.from_arrays([array(number, one, name) for name in names], names)
+            for number, one in merged.items()
+        )
+        return op.ArrowScan(tuple(columns), table)
+
+    def read_base(self, numbers: Sequence[int], columns: Sequence[Column]) -> op.Operator:
+        """The rows of these slices' base files, whatever their logs say."""
+        numbers = [number for number in numbers if self.view.slices[number].base_file]
         if all(collapsed(column.type) == column.type for column in columns):
             return self._read_files(numbers, columns)
         old = {

@@ -1,21 +1,24 @@
 """A Hudi table at a location."""
 
 import re
-from datetime import datetime
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from lochan.core.errors import AnalysisError
 from lochan.core.settings import Options
+from lochan.plan.operators import Source
 from lochan.tables.hudi import refusals
 from lochan.tables.hudi.file_system_view import EMPTY_VIEW, latest_view, view_as_of
 from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.schema import META_COLUMNS
-from lochan.tables.hudi.table_config import TableConfig, load_config
-from lochan.tables.hudi.timeline import Timeline, format_time
+from lochan.tables.hudi.table_config import COPY_ON_WRITE, TableConfig, load_config
+from lochan.tables.hudi.timeline import Timeline, instant_time
 from lochan.tables.table import Definition, Operation, Table, Transaction
 
 _SETTINGS = ("hoodie.", "parquet.avro.")
 _AS_OF = ("as.of.instant", "timestampAsOf")
+_QUERY_TYPE = "hoodie.datasource.query.type"
 
 
 class HudiSnapshot(Reader):
@@ -27,7 +30,22 @@ class HudiSnapshot(Reader):
 
         if any(key in self.table.options for key in _AS_OF):
             raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", "A table's past cannot be written to.")
+        if self.table.is_read_optimized and self.config.table_type != COPY_ON_WRITE:
+            message = (
+                f"A table that is read without its logs cannot be written to: unset {_QUERY_TYPE}."
+            )
+            raise AnalysisError("HUDI_INVALID_OPTION", message)
         return HudiTransaction(self.table, self, operation)
+
+    def partition_paths(self) -> list[str]:
+        slices = self.view.slices
+        merged = self.merged_logs(range(len(slices)))
+        counts = (
+            one.rows + (merged[number].added if number in merged else 0)
+            for number, one in enumerate(slices)
+        )
+        filled = {one.partition for one, count in zip(slices, counts, strict=True) if count}
+        return sorted(filter(None, filled))
 
 
 class HudiTable(Table):
@@ -46,14 +64,37 @@ class HudiTable(Table):
     def exists(self) -> bool:
         return load_config(self.storage, self.location) is not None
 
+    @property
+    def is_read_optimized(self) -> bool:
+        return self._query_type == "read_optimized"
+
+    @property
+    def _query_type(self) -> str:
+        return self.hudi_options.get(_QUERY_TYPE, "snapshot").strip().lower()
+
     def snapshot(self) -> HudiSnapshot:
         refusals.check_read_options(self.hudi_options)
         as_of = next((self.options[key] for key in _AS_OF if key in self.options), None)
-        if as_of is None:
-            return self.latest()
         config = self._config()
         timeline = Timeline(self.storage, self.location, config)
-        return HudiSnapshot(self, config, view_as_of(self.location, timeline, _instant_time(as_of)))
+        if as_of is None:
+            view = latest_view(self.location, timeline)
+        else:
+            view = view_as_of(self.location, timeline, instant_time(as_of))
+        if self.is_read_optimized:
+            view = view.with_slices(replace(s, logs=()) for s in view.slices if s.base_file)
+        return HudiSnapshot(self, config, view)
+
+    def changes(self) -> Source | None:
+        if self._query_type != "incremental":
+            return None
+        from lochan.tables.hudi.incremental import Incremental
+
+        refusals.check_read_options(self.hudi_options)
+        if any(key in self.options for key in _AS_OF):
+            message = "An incremental query has a range of its own, and takes no time travel."
+            raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message)
+        return Incremental(self, self._config(), self.hudi_options)
 
     def latest(self) -> HudiSnapshot:
         config = self._config()
@@ -75,15 +116,3 @@ class HudiTable(Table):
             raise AnalysisError(error_class, f"There is no Hudi table at {self.location}.")
         refusals.check_readable(config)
         return config
-
-
-def _instant_time(text: str) -> str:
-    """Like Hudi, this takes a date and time to be in the timeline's zone."""
-    if re.fullmatch(r"\d{14}|\d{17,20}", text):
-        return text
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        message = f"'{text}' is no instant time (yyyyMMddHHmmssSSS), date, or date and time."
-        raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message) from None
-    return format_time(moment.astimezone() if moment.tzinfo else moment)

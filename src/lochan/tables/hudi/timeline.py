@@ -6,14 +6,18 @@ from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
+from lochan.core.errors import AnalysisError
 from lochan.storage.base import Storage
 from lochan.tables.hudi.table_config import TIMELINE_PATH, TableConfig
 
 State = Literal["requested", "inflight", "completed"]
 COMMIT = "commit"
+DELTA_COMMIT = "deltacommit"
 REPLACE_COMMIT = "replacecommit"
+COMPACTION = "compaction"
 
 _FILE_NAME = re.compile(r"(\d+)(?:_(\d+))?(?:\.(?!inflight)([a-z]+))?(?:\.(requested|inflight))?")
 _FORMAT = "%Y%m%d%H%M%S%f"
@@ -49,6 +53,35 @@ class Timeline:
         """Oldest first."""
         return [i for i in self._instants if i.state == "completed" and i.action in actions]
 
+    def commits(self) -> list[Instant]:
+        """The completed instants that changed the data, oldest first."""
+        return self.completed(COMMIT, DELTA_COMMIT, REPLACE_COMMIT)
+
+    def start(self) -> str:
+        """Every commit since this time is still active. Archival may pass a savepoint by."""
+        saved = {savepoint.time for savepoint in self.completed("savepoint")}
+        times = [commit.time for commit in self.commits()]
+        return next((time for time in times if time not in saved), times[0] if times else "")
+
+    def archived_completions(self) -> dict[str, str]:
+        """When each archived instant completed. Layout 1 does not keep that."""
+        if self.config.layout_version < 2:
+            return {}
+        name = self.config.values.get("hoodie.timeline.history.path", "history")
+        history, read = f"{self.directory}/{name}", self.storage.read
+        if self.storage.stat(f"{history}/_version_") is None:
+            return {}
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        manifest = read(f"{history}/manifest_{int(read(f'{history}/_version_'))}")
+        times: dict[str, str] = {}
+        for file in msgspec.json.decode(manifest)["files"]:
+            content = pq.ParquetFile(pa.BufferReader(read(f"{history}/{file['fileName']}")))
+            columns = content.read(["instantTime", "completionTime"]).to_pydict()
+            times.update(zip(columns["instantTime"], columns["completionTime"], strict=True))
+        return times
+
     def pending(self) -> Iterator[Instant]:
         done = {i.time for i in self._instants if i.state == "completed"}
         return (instant for instant in self._instants if instant.time not in done)
@@ -70,6 +103,18 @@ class Timeline:
 
 def format_time(moment: datetime) -> str:
     return f"{moment.year:04}{moment:%m%d%H%M%S%f}"[:17]
+
+
+def instant_time(text: str) -> str:
+    """Like Hudi, this takes a date and time to be in the timeline's zone."""
+    if re.fullmatch(r"\d{14}|\d{17,20}", text):
+        return text
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        message = f"'{text}' is no instant time (yyyyMMddHHmmssSSS), date, or date and time."
+        raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message) from None
+    return format_time(moment.astimezone() if moment.tzinfo else moment)
 
 
 @lru_cache(maxsize=16384)

@@ -1,0 +1,192 @@
+"""Compaction: merges each file slice's logs into a new base file. Callers hold the table's lock."""
+
+from datetime import datetime
+from typing import Any
+
+from msgspec.structs import replace
+
+from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.settings import Options
+from lochan.tables.changes import RowChanges
+from lochan.tables.hudi import pending_plans
+from lochan.tables.hudi.base_file import BaseFile, FileFormat
+from lochan.tables.hudi.buckets import Bucket, share_out
+from lochan.tables.hudi.commit_metadata import CommitMetadata, WriteStat, serialize_compaction_plan
+from lochan.tables.hudi.copy_on_write import CopyOnWrite
+from lochan.tables.hudi.file_system_view import FileSlice, FileSystemView, join_path
+from lochan.tables.hudi.instant_writer import InstantWriter, conflict
+from lochan.tables.hudi.key_generator import KeyGenerator
+from lochan.tables.hudi.merge_rules import merge_rules
+from lochan.tables.hudi.metadata_table import drop_metadata_table, metadata_partitions
+from lochan.tables.hudi.table import HudiSnapshot, HudiTable
+from lochan.tables.hudi.table_config import MERGE_ON_READ
+from lochan.tables.hudi.timeline import COMMIT, COMPACTION, DELTA_COMMIT, Instant, Timeline
+from lochan.tables.hudi.write_config import write_config
+from lochan.tables.table import Operation
+
+_ASYNC = "hoodie.datasource.compaction.async.enable"
+_SCHEDULE_INLINE = "hoodie.compact.schedule.inline"
+_TRIGGER = "hoodie.compact.inline.trigger.strategy"
+
+
+def is_inline(options: Options) -> bool:
+    """As in Spark's batch writes, which compact unless an option leaves that to another job."""
+    is_left = (_ASYNC in options and options.boolean(_ASYNC)) or options.boolean(_SCHEDULE_INLINE)
+    return options.boolean("hoodie.compact.inline", not is_left)
+
+
+def is_due(table: HudiTable) -> bool:
+    """Whether enough delta commits, or enough time, have passed since the last compaction."""
+    config = table.latest().config
+    if config.table_type != MERGE_ON_READ:
+        return False
+    options, timeline = config.values | table.hudi_options, _timeline(table)
+    trigger = options.get(_TRIGGER, "NUM_COMMITS").strip().upper()
+    earlier = [instant.time for instant in timeline.completed(COMMIT)]
+    if trigger == "NUM_COMMITS_AFTER_LAST_REQUEST":
+        earlier += pending(timeline)
+    last = max(earlier, default="")
+    since = [one.time for one in timeline.completed(DELTA_COMMIT) if one.time > last]
+    if not since:
+        return False
+    many = len(since) >= options.integer("hoodie.compact.inline.max.delta.commits", 5)
+    age = _moment(timeline.new_time()) - _moment(last or since[0])
+    old = age.total_seconds() >= options.integer("hoodie.compact.inline.max.delta.seconds", 3600)
+    answers = dict.fromkeys(("NUM_COMMITS", "NUM_COMMITS_AFTER_LAST_REQUEST"), many)
+    answers |= {"TIME_ELAPSED": old, "NUM_AND_TIME": many and old, "NUM_OR_TIME": many or old}
+    if trigger not in answers:
+        raise Unsupported(f"{_TRIGGER}={trigger} on Hudi tables")
+    return answers[trigger]
+
+
+def pending(timeline: Timeline) -> list[str]:
+    """The times of the plans that have not completed, oldest first."""
+    return sorted({one.time for one in timeline.pending() if one.action == COMPACTION})
+
+
+def compact(table: HudiTable) -> None:
+    """Runs the plans that are pending, and then one for whatever logs are left."""
+    for time in pending(_timeline(table)):
+        run(table, time)
+    if (planned := schedule(table)) is not None:
+        run(table, planned)
+
+
+def schedule(table: HudiTable) -> str | None:
+    """Gives the time of the new plan, or None if nothing can be compacted now."""
+    timeline, snapshot = _timeline(table), table.latest()
+    # Before version 8, the log of a write that is under way would stay with the old slice.
+    if snapshot.config.version < 8 and any(i.action == DELTA_COMMIT for i in timeline.pending()):
+        return None
+    claimed = pending_plans.compacting(timeline).keys() | pending_plans.clustering(timeline)
+    slices = [one for one in snapshot.view.slices if one.logs and one.group not in claimed]
+    if not slices:
+        return None
+    _key_generator(snapshot)  # so that no plan is left which Lochan refuses to run
+    requested = Instant(timeline.new_time(), COMPACTION, "requested")
+    plan = serialize_compaction_plan(list(map(_operation, slices)))
+    if not table.storage.put_if_absent(timeline.path(requested), plan):
+        raise conflict(f"Another writer took the instant {requested.time}.")
+    return requested.time
+
+
+def run(table: HudiTable, time: str) -> None:
+    """Runs a plan, whoever scheduled it. If that fails, the plan stays pending."""
+    timeline, snapshot = _timeline(table), table.latest()
+    if time not in pending(timeline):
+        raise AnalysisError("HUDI_INVALID_OPTION", f"No compaction is pending at {time}.")
+    keys, view = _key_generator(snapshot), _planned(snapshot.view, timeline, time)
+    instant = InstantWriter(table.location, timeline, COMPACTION, time, completes_as=COMMIT)
+    try:
+        instant.resume()
+        with table.storage.staging(instant.marker_directory) as staging:
+            meta = snapshot.config.has_meta_fields
+            format = FileFormat(staging, time, snapshot.avro_schema, keys.write, meta)
+            reader = HudiSnapshot(table, snapshot.config, view)
+            buckets = [
+                Bucket(one.partition, number, None) for number, one in enumerate(view.slices)
+            ]
+            writer = CopyOnWrite(reader, keys, RowChanges(), None, format)
+            files = writer.write(*share_out(view, buckets, {})) if buckets else []
+            instant.publish([(f.staged, join_path(f.partition, f.name), False) for f in files])
+        stats: dict[str, list[WriteStat]] = {}
+        for file in files:
+            stat = _stat(file, view.latest[file.partition, file.file_id])
+            stats.setdefault(file.partition, []).append(stat)
+        timeline, latest = _timeline(table), table.latest()
+        if _planned(latest.view, timeline, time).latest != view.latest:
+            raise conflict(f"Another writer changed the slices of the compaction {time}.")
+        drop_metadata_table(table.storage, table.location, latest.config, table.hudi_options)
+        extra: dict[str, str | None] = {"schema": snapshot.avro_schema}
+        instant.complete(timeline, CommitMetadata(stats, extra, "COMPACT", True))
+    except BaseException:
+        instant.abort()
+        raise
+
+
+def _timeline(table: HudiTable) -> Timeline:
+    return Timeline(table.storage, table.location, table.latest().config)
+
+
+def _moment(time: str) -> datetime:
+    return datetime.strptime(time[:14], "%Y%m%d%H%M%S")
+
+
+def _key_generator(snapshot: HudiSnapshot) -> KeyGenerator:
+    """Raises if Lochan cannot rewrite this table's files."""
+    table, config = snapshot.table, snapshot.config
+    merge_rules(config, snapshot.data_schema)
+    metadata_partitions(config, table.hudi_options)
+    write = write_config(config, snapshot.avro_schema, table.hudi_options, Operation("update"))
+    # Rows are only copied, so whatever their lists hold is stored already.
+    write = replace(write, allows_null_elements=True)
+    return KeyGenerator(snapshot.data_schema, config, write, table.context)
+
+
+def _planned(view: FileSystemView, timeline: Timeline, time: str) -> FileSystemView:
+    """The plan's slices, without later logs. A group that was rewritten since needs nothing."""
+    claimed = pending_plans.compacting(timeline)
+    return view.with_slices(
+        replace(one, logs=tuple(log for log in one.logs if log.since < time))
+        for one in view.slices
+        if claimed.get(one.group) == time and one.instant_time < time
+    )
+
+
+def _log_bytes(one: FileSlice) -> int:
+    return sum(size for log in one.logs for _, size in log.writes)
+
+
+def _operation(one: FileSlice) -> dict[str, Any]:
+    read, written = (one.size + _log_bytes(one)) // 2**20, one.size // 2**20
+    metrics = {
+        "TOTAL_LOG_FILES": len(one.logs),
+        "TOTAL_LOG_FILES_SIZE": _log_bytes(one),
+        "TOTAL_IO_READ_MB": read,
+        "TOTAL_IO_WRITE_MB": written,
+        "TOTAL_IO_MB": read + written,
+    }
+    return {
+        "baseInstantTime": one.instant_time,
+        "deltaFilePaths": [log.name for log in one.logs],
+        "dataFilePath": one.base_file or None,
+        "fileId": one.file_id,
+        "partitionPath": one.partition,
+        "metrics": metrics,
+    }
+
+
+def _stat(file: BaseFile, old: FileSlice) -> WriteStat:
+    return WriteStat(
+        file.file_id,
+        join_path(file.partition, file.name),
+        file.partition,
+        prev_commit=old.instant_time if old.base_file else "null",
+        num_writes=file.rows,
+        num_inserts=max(file.rows - old.rows, 0),
+        num_deletes=max(old.rows - file.rows, 0),
+        total_write_bytes=file.size,
+        file_size_in_bytes=file.size,
+        total_log_files_compacted=len(old.logs),
+        total_log_size_compacted=_log_bytes(old),
+    )
