@@ -1,7 +1,7 @@
 """Lets a job that was written for classic PySpark run on the embedded engine.
 
-Every change that Lochan makes to PySpark's classes is here. A session that is connected to a
-server keeps PySpark's own behaviour.
+Every change that Lochan makes to PySpark's classes is here, and those to Delta's are in
+`delta.classic`. A session that is connected to a server keeps PySpark's own behaviour.
 """
 
 import functools
@@ -21,6 +21,7 @@ from pyspark.util import is_remote_only
 
 from lochan.core.errors import Unsupported
 from lochan.spark_connect.channel import InProcessBuilder
+from lochan.spark_connect.delta import classic as delta
 from lochan.spark_connect.protocol import pb
 
 _new_session: Callable[[], Any]
@@ -39,6 +40,7 @@ def install(new_session: Callable[[], Any]) -> Any:
 def _patch() -> None:
     if not is_remote_only():  # else the full package's functions would look for a JVM
         os.environ["SPARK_CONNECT_MODE_ENABLED"] = "1"
+    delta.install(_is_embedded)
     builder = ClassicSession.Builder
     builder.getOrCreate = _building(builder.getOrCreate, reuse=True)
     builder.create = _building(builder.create, reuse=False)

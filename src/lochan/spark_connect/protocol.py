@@ -20,6 +20,12 @@ def _import_definitions() -> Any:
     if not has_prompt:
         sys.ps1 = ">>> "
     try:
+        import pyspark
+
+        if int(pyspark.__version__.partition(".")[0]) < 4:  # as delta-spark 3 brings it
+            advice = "pip install -U 'pyspark[connect]>=4', with 'delta-spark>=4' if you use it"
+            message = f"This needs PySpark 4, and {pyspark.__version__} is installed: {advice}"
+            raise LochanError("PACKAGE_NOT_INSTALLED", message)
         from pyspark.sql.connect import proto
     except ImportError as error:
         message = f"This needs PySpark's Connect client ({error}): pip install 'lochan[pyspark]'"

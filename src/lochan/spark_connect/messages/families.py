@@ -1,5 +1,6 @@
 """Every family of messages. Importing one fills the reader's tables with its handlers."""
 
+from lochan.spark_connect.delta import extension
 from lochan.spark_connect.messages import (
     expressions,
     local_data,
@@ -10,4 +11,4 @@ from lochan.spark_connect.messages import (
     writes,
 )
 
-FAMILIES = (expressions, local_data, reads, relations, sql, views, writes)
+FAMILIES = (expressions, extension, local_data, reads, relations, sql, views, writes)

@@ -117,14 +117,16 @@ def _merge(reader: PlanReader, message: Message) -> cmd.Command:
 
 def _merge_clause(reader: PlanReader, message: Message) -> cmd.MergeClause:
     action, every_column = choose(_MERGE_ACTIONS, message, "action_type")
-    assignments = []
-    for assignment in message.assignments:
-        column = reader.expression(assignment.key)
-        if not isinstance(column, ex.Attribute):
-            raise invalid("A merge can only assign to a column or a field.")
-        assignments.append(cmd.Assignment(column.parts, reader.expression(assignment.value)))
+    assignments = tuple(read_assignment(reader, one.key, one.value) for one in message.assignments)
     condition = reader.optional_expression(message, "condition")
-    return cmd.MergeClause(action, condition, None if every_column else tuple(assignments))
+    return cmd.MergeClause(action, condition, None if every_column else assignments)
+
+
+def read_assignment(reader: PlanReader, key: Message, value: Message) -> cmd.Assignment:
+    column = reader.expression(key)
+    if not isinstance(column, ex.Attribute):
+        raise invalid("Only a column or a field can be assigned to.")
+    return cmd.Assignment(column.parts, reader.expression(value))
 
 
 def _partition_column(expression: ex.Expression) -> str:

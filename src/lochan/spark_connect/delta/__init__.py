@@ -1,0 +1,1 @@
+"""Delta Connect: the messages behind the `delta-spark` package's `DeltaTable`."""
