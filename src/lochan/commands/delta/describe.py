@@ -120,21 +120,17 @@ def _delta_detail(statement: Statement, command: DescribeDetail) -> dict[str, An
 
     from lochan.tables.delta import features
     from lochan.tables.delta.maintenance.optimize import shown
-    from lochan.tables.delta.time_travel import CommitTimes
 
     snapshot = delta_table(statement, command.table, "DESCRIBE DETAIL").snapshot()
-    log, state, adds = snapshot.table.log, snapshot.state, snapshot.index.adds
-    metadata, protocol, listing = state.metadata, state.protocol, log.listing()
-    modified = state.anchor.entry.modified
-    if state.version in listing.commits:
-        modified = CommitTimes(log, listing).of(state.version)
+    state, adds = snapshot.state, snapshot.index.adds
+    metadata, protocol = state.metadata, state.protocol
     implied = (name for name in features.FEATURES if features.supports(protocol, name))
     return {
         "id": metadata.id,
         "name": metadata.name,
         "description": metadata.description,
         "createdAt": metadata.created_time and metadata.created_time * 1000,
-        "lastModified": modified * 1000,
+        "lastModified": state.anchor.entry.modified * 1000,  # even with in-commit timestamps
         "partitionColumns": snapshot.partition_columns,
         "clusteringColumns": tuple(map(shown, snapshot.definition.cluster_by)),
         "numFiles": adds.num_rows,
