@@ -5,9 +5,11 @@ change, a decimal that is not in the fewest fixed bytes, and a required field th
 """
 
 import uuid
+from collections.abc import Callable
 from functools import lru_cache
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from msgspec import Struct
 
@@ -16,6 +18,7 @@ from lochan.core.arrow_types import to_arrow
 from lochan.core.errors import ExecutionError
 from lochan.tables.arrays import strings
 from lochan.tables.hudi.commit_metadata import WriteStat
+from lochan.tables.hudi.key_footer import KeyFooter
 from lochan.tables.hudi.schema import (
     COMMIT_SEQNO,
     META_COLUMNS,
@@ -24,6 +27,7 @@ from lochan.tables.hudi.schema import (
 )
 from lochan.tables.hudi.write_config import OLD_LISTS, WriteConfig
 
+_SAMPLE_ROWS = 8192
 _CONSTANT = pa.dictionary(pa.int32(), pa.large_string())
 
 
@@ -51,13 +55,8 @@ class BaseFile:
         self._limit = format.config.max_file_bytes
         self._schema = _file_schema(from_avro(format.avro_schema))
         self._sink = pa.OSFile(self.staged, "wb")
-        self._writer = pq.ParquetWriter(
-            self._sink,
-            self._schema,
-            compression=format.config.compression,
-            store_schema=False,
-            use_dictionary=[n for n in self._schema.names if n not in (COMMIT_SEQNO, RECORD_KEY)],
-        )
+        self._writer: pq.ParquetWriter | None = None
+        self._keys = KeyFooter(format.config.index.has_bloom_filters)
 
     def room(self, batch: pa.RecordBatch) -> int:
         """About how many of these rows still fit. A file that is nearly full takes none."""
@@ -76,26 +75,44 @@ class BaseFile:
         arrays = [*batch.columns[:3], path, _repeated(self.name, count), *batch.columns[3:]]
         self._check_lists(batch)
         stored = [_as_stored(a, f.type) for a, f in zip(arrays, self._schema, strict=True)]
-        self._writer.write_batch(pa.RecordBatch.from_arrays(stored, schema=self._schema))
+        rows = pa.RecordBatch.from_arrays(stored, schema=self._schema)
+        self._open(rows).write_batch(rows)
+        self._keys.add(rows[RECORD_KEY])
         self.rows += count
         self.size = self._sink.tell()
+
+    def insert(self, batch: pa.RecordBatch) -> None:
+        self.write(batch)
+        self.inserts += batch.num_rows
 
     def close(self) -> None:
         if not self._sink.closed:
             with self._sink:
-                self._writer.close()
+                with self._open(None) as writer:
+                    if self._format.has_meta_fields:
+                        writer.add_key_value_metadata(self._keys.entries())
                 self.size = self._sink.tell()
 
     def described(self, stat: WriteStat) -> WriteStat:
         """`stat` has what a transaction knows of any file that it writes."""
         return stat
 
+    def _open(self, first: pa.RecordBatch | None) -> pq.ParquetWriter:
+        if self._writer is None:
+            plain = {COMMIT_SEQNO, RECORD_KEY, *(_seldom_repeating(first) if first else ())}
+            self._writer = pq.ParquetWriter(
+                self._sink,
+                self._schema,
+                compression=self._format.config.compression,
+                store_schema=False,
+                use_dictionary=[name for name in self._schema.names if name not in plain],
+            )
+        return self._writer
+
     def _check_lists(self, batch: pa.RecordBatch) -> None:
         """Spark refuses such rows too, and could no longer rewrite a file that held one."""
         if self._format.config.allows_null_elements or not any(map(_has_null_element, batch)):
             return
-        import pyarrow.compute as pc
-
         if self._format.has_meta_fields:  # a row that is only copied makes nothing worse
             batch = batch.filter(pc.is_in(batch.column(0), strings([self._format.time])))
         if any(map(_has_null_element, batch)):
@@ -104,6 +121,29 @@ class BaseFile:
                 "An array holds a NULL, which Hudi's default form of lists cannot store."
                 f" Set {OLD_LISTS}=false, for every writer of the table.",
             )
+
+
+def fill(
+    file: BaseFile | None, batch: pa.RecordBatch, start: Callable[[], BaseFile]
+) -> BaseFile | None:
+    """Inserts rows, going on to new files as they fill up. Gives the last one."""
+    while batch.num_rows:
+        if file is None or not file.room(batch):
+            file = start()
+        part = batch.slice(0, file.room(batch))
+        file.insert(part)
+        batch = batch.slice(part.num_rows)
+    return file
+
+
+def _seldom_repeating(batch: pa.RecordBatch) -> list[str]:
+    """The columns that a dictionary would make larger, and slower to write and to read."""
+    step = batch.num_rows // _SAMPLE_ROWS
+    if not step:
+        return []
+    flat = [f.name for f in batch.schema if f.name not in META_COLUMNS and not f.type.num_fields]
+    sample = batch.select(flat).take(pa.arange(0, batch.num_rows, step))
+    return [name for name in flat if len(sample[name].unique()) > sample.num_rows * 0.8]
 
 
 @lru_cache(maxsize=64)

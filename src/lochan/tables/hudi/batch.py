@@ -1,5 +1,6 @@
 """The rows that a write brings: computed once, checked, and cut down to one for each key."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 
 from msgspec import Struct
@@ -42,35 +43,44 @@ class Batch(Struct, frozen=True):
     def row(self) -> dict[str, Column]:
         return {column.name: column for column in self.rows.output[2:]}
 
+    def identity(self, keys: KeyGenerator) -> list[Expression]:
+        """The values that tell one record from another."""
+        key = keys.key_values(self.row)
+        return key if keys.write.index.is_global else [self.path, *key]
+
     def only(self, engine: Engine, rows: op.Operator) -> "Batch":
         """Some of its rows."""
-        spans = {path: Span(*span) for path, *span in engine.rows(_by_partition(rows, []))}
-        return Batch(rows, spans, self.has_null_keys)
+        found = {path: Span(*span) for path, *span in engine.rows(spans(rows, []))}
+        return Batch(rows, found, self.has_null_keys)
+
+
+def with_ordinals(rows: op.Operator, keys: KeyGenerator) -> Batch:
+    """Not yet computed, so its partitions are unknown."""
+    rows = op.relabel(rows, [typed.column_for(field) for field in keys.schema.fields])
+    path = keys.partition_path({column.name: column for column in rows.output})
+    number = typed.WindowCall(t.LONG, False, AggregateCall(t.LONG, False, "row_number"))
+    ordinal = typed.new_column("ordinal", t.LONG, False)
+    numbered = op.Window((*rows.output, ordinal), rows, (number,))
+    return Batch(op.project(numbered, [ordinal, ("path", path), *rows.output]), {})
 
 
 def hold_batch(
     engine: Engine, held: ExitStack, rows: op.Operator, keys: KeyGenerator, combines: bool
 ) -> Batch:
-    rows = op.relabel(rows, [typed.column_for(field) for field in keys.schema.fields])
-    row = {column.name: column for column in rows.output}
-    numbered = _with_row_number(rows)
-    path = ("path", keys.partition_path(row))
-    stored = held.enter_context(
-        engine.materialize(op.project(numbered, [numbered.output[-1], path, *rows.output]))
-    )
+    numbered = with_ordinals(rows, keys)
+    stored, row = held.enter_context(engine.materialize(numbered.rows)), numbered.row
 
     key = keys.key_values(row)
     ordering = keys.ordering_values(row) if combines else []
     tests = [
-        keys.lacks_key(row) if key else typed.FALSE,
+        keys.lacks_key(row) if key and keys.write.operation != "delete_partition" else typed.FALSE,
         build.any_of(map(build.is_null, ordering)),
         build.any_of(map(build.is_null, key)),
     ]
     counts = [build.count_rows(test) for test in tests]
     if combines:  # hashes are quicker to count than keys, and a collision only costs time
-        hashed = build.native(t.LONG, "(hash($0) >> 1)::BIGINT", as_struct(key))
-        counts.append(AggregateCall(t.LONG, False, "count", (hashed,), distinct=True))
-    found = engine.rows(_by_partition(stored, counts))
+        counts.append(AggregateCall(t.LONG, False, "count", (hash_of(key),), distinct=True))
+    found = engine.rows(spans(stored, counts))
     no_key, no_ordering, null_keys, *distinct = (
         sum(counted[4 + index] for counted in found) for index in range(len(counts))
     )
@@ -82,12 +92,14 @@ def hold_batch(
         raise null_ordering_error(keys)
 
     batch = Batch(stored, {path: Span(*span[:3]) for path, *span in found}, null_keys > 0)
-    if distinct and distinct[0] < sum(span.rows for span in batch.partitions.values()):
+    is_global = keys.write.index.is_global and len(found) > 1
+    if combines and (is_global or distinct[0] < sum(s.rows for s in batch.partitions.values())):
         # Of rows that tie, the last one wins.
         best = AggregateCall(
             t.LONG, False, "arg_max", (batch.ordinal, as_struct([*ordering, batch.ordinal]))
         )
-        groups = op.aggregate(stored, [("key", k) for k in (batch.path, *key)], [("best", best)])
+        identity = [("key", value) for value in batch.identity(keys)]
+        groups = op.aggregate(stored, identity, [("best", best)])
         winners = held.enter_context(engine.materialize(op.project(groups, groups.output[-1:])))
         is_winner = build.compare("=", batch.ordinal, winners.output[0])
         batch = batch.only(engine, op.join(stored, winners, "semi", is_winner))
@@ -98,6 +110,10 @@ def is_deleted(row: Row) -> Expression:
     """Hudi takes a row that is marked in this column for a delete of its key."""
     marker = row.get(_DELETE_MARKER)
     return build.is_true(marker) if marker and marker.type == t.BOOLEAN else typed.FALSE
+
+
+def hash_of(values: list[Expression]) -> Expression:
+    return build.native(t.LONG, "(hash($0) >> 1)::BIGINT", as_struct(values))
 
 
 def as_struct(values: list[Expression]) -> Expression:
@@ -114,13 +130,13 @@ def null_ordering_error(keys: KeyGenerator) -> ExecutionError:
     return ExecutionError("HUDI_NULL_ORDERING_VALUE", message)
 
 
-def _with_row_number(rows: op.Operator) -> op.Operator:
-    number = typed.WindowCall(t.LONG, False, AggregateCall(t.LONG, False, "row_number"))
-    return op.Window((*rows.output, typed.new_column("ordinal", t.LONG, False)), rows, (number,))
-
-
-def _by_partition(rows: op.Operator, more: list[AggregateCall]) -> op.Operator:
+def spans(
+    rows: op.Operator, more: list[AggregateCall], by: Sequence[Expression] = ()
+) -> op.Operator:
+    """Each partition's path, the values of `by`, a span's fields, and `more`."""
     ordinal, path = rows.output[:2]
     bounds = [AggregateCall(t.LONG, False, function, (ordinal,)) for function in ("min", "max")]
     calls = [build.count_rows(), *bounds, *more]
-    return op.aggregate(rows, [("path", path)], [("value", call) for call in calls])
+    return op.aggregate(
+        rows, [("key", key) for key in (path, *by)], [("value", call) for call in calls]
+    )

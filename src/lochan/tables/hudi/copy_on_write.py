@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -17,7 +18,7 @@ from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, literal
 from lochan.tables.changes import RowChanges, apply_changes
-from lochan.tables.hudi.base_file import BaseFile, FileFormat
+from lochan.tables.hudi.base_file import BaseFile, FileFormat, fill
 from lochan.tables.hudi.batch import Batch
 from lochan.tables.hudi.buckets import Bucket
 from lochan.tables.hudi.key_generator import KeyGenerator, concat
@@ -68,22 +69,26 @@ class CopyOnWrite(Struct, frozen=True):
                 file = None
                 if bucket.slice is not None:  # with no rows left too, or the old ones would show
                     file = start(bucket.partition, slices[bucket.slice].file_id)
-                    for batch in stored(bucket.slice):
+                    for batch in stored(bucket.slice, None):
                         file.write(batch)
-                for batch in inserts(bucket.partition) if bucket.inserts else ():
-                    while batch.num_rows:
-                        if file is None or not file.room(batch):
-                            file = start(bucket.partition, None)
-                        part = batch.slice(0, file.room(batch))
-                        file.write(part)
-                        file.inserts += part.num_rows
-                        batch = batch.slice(part.num_rows)
+                if bucket.inserts is None:
+                    continue
+                if bucket.file_id is None:
+                    for batch in inserts(bucket.partition, None):
+                        file = fill(file, batch, partial(start, bucket.partition, None))
+                else:
+                    file = file or start(bucket.partition, bucket.file_id)
+                    for batch in inserts(bucket.partition, bucket.inserts.rows):
+                        file.insert(batch)
         return files
 
     def _runs(
         self, stack: ExitStack, owners: list[Any], make: Callable[[], op.Operator]
-    ) -> Callable[[Any], Iterator[pa.RecordBatch]]:
-        """Gives each owner's rows, when asked in turn. A plan has the owner, then an ordinal."""
+    ) -> Callable[[Any, int | None], Iterator[pa.RecordBatch]]:
+        """Gives each owner's rows, or so many of them, when asked in turn.
+
+        A plan has the owner, then an ordinal.
+        """
 
         def split() -> Iterator[tuple[Any, pa.RecordBatch]]:
             plan = make()
@@ -106,12 +111,16 @@ class CopyOnWrite(Struct, frozen=True):
         runs = split()
         ahead: list[tuple[Any, pa.RecordBatch]] = []
 
-        def take(owner: Any) -> Iterator[pa.RecordBatch]:
-            while run := (ahead.pop() if ahead else next(runs, None)):
+        def take(owner: Any, limit: int | None) -> Iterator[pa.RecordBatch]:
+            while limit != 0 and (run := (ahead.pop() if ahead else next(runs, None))):
                 if run[0] != owner:
                     ahead.append(run)
                     return
-                yield run[1]
+                rows = run[1].slice(0, limit)
+                if rows.num_rows < run[1].num_rows:
+                    ahead.append((owner, run[1].slice(limit)))
+                limit = limit and limit - rows.num_rows
+                yield rows
 
         return take
 
@@ -147,13 +156,17 @@ class CopyOnWrite(Struct, frozen=True):
             wanted.append(_between(batch.ordinal, span.first, span.last))
         else:
             wanted = [build.negate(_is(batch.path, partition)) for partition in apart]
+        rows = op.where(batch.rows, build.all_of(wanted))
+        return op.project(rows, [batch.path, batch.ordinal, *self.new_row(batch)])
+
+    def new_row(self, batch: Batch) -> list[Column | tuple[str, Expression]]:
+        """The columns that a base file takes, for a row that is inserted."""
         seqno = self._seqno(literal(0, t.LONG), batch.ordinal)
         key = seqno
         if self.keys.config.record_key_fields:
             key = self.keys.record_key(batch.row, self.keys.write.bare_keys)
         meta = self._meta([literal(self.format.time, t.STRING), seqno, key])
-        rows = op.where(batch.rows, build.all_of(wanted))
-        return op.project(rows, [batch.path, batch.ordinal, *meta, *batch.row.values()])
+        return [*meta, *batch.row.values()]
 
     def _seqno(self, task: Expression, row: Expression) -> Expression:
         return concat(literal(f"{self.format.time}_", t.STRING), task, literal("_", t.STRING), row)

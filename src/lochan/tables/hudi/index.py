@@ -1,10 +1,11 @@
-"""Hudi's simple index, and its rules for which of two rows with one key wins.
+"""Finds the stored rows that have a batch's keys, and applies Hudi's rules for which row wins.
 
 Keys match by their fields' values. Their stored spelling differs between Hudi's releases and
-operations, and comparing the fields lets the engine skip row groups by their statistics.
+operations, and comparing the fields lets the engine skip files and row groups by the ranges
+in their footers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
 from msgspec.structs import replace
@@ -29,32 +30,54 @@ class Index:
         self._held = held
 
     def upsert(self, batch: Batch) -> tuple[RowChanges, Batch]:
-        """The changes to stored rows, and the rows whose keys are new."""
-        matches = self._matches(batch)
+        """The changes to stored rows, and the rows that are new to their partition."""
+        matches = self._held_matches(batch)
         if matches is None:
             return RowChanges(), batch
-        matches = self._held.enter_context(self._engine.materialize(matches))
-        *ids, ordinal, wins = matches.output
+        *ids, ordinal, wins, moves = matches.output
+        stays, gone = matches, None
+        if self._keys.write.index.moves_rows:
+            leaves = build.all_of([wins, moves])
+            stays, gone = op.where(matches, build.negate(leaves)), op.where(matches, leaves)
         is_match = build.compare("=", batch.ordinal, ordinal)
-        winners = op.join(batch.rows, op.where(matches, wins), "inner", is_match)
-        updates = op.project(winners, [*ids, *batch.row.values()])
-        inserts = batch.only(self._engine, op.join(batch.rows, matches, "anti", is_match))
-        return _split_deletes(RowChanges(updates=updates, updated=tuple(batch.row))), inserts
+        winners = op.join(batch.rows, op.where(stays, wins), "inner", is_match)
+        updated = self._assignable(batch.row)
+        updates = op.project(winners, [*ids, *(batch.row[name] for name in updated)])
+        inserts = batch.only(self._engine, op.join(batch.rows, stays, "anti", is_match))
+        return _split_deletes(RowChanges(gone and _ids(gone), updates, None, updated)), inserts
 
-    def check_new(self, batch: Batch, deletes: op.Operator | None) -> None:
-        """A MERGE that joins on more than the key may try to insert one that is stored."""
-        matches = self._matches(batch)
+    def delete(self, batch: Batch) -> RowChanges:
+        """Whatever the ordering values are."""
+        matches = self._held_matches(batch, ordered=False)
+        if matches is None:
+            return RowChanges()
+        ids = _ids(matches)
+        return RowChanges(deletes=op.Distinct(ids.output, ids))
+
+    def without_stored(self, batch: Batch) -> Batch:
+        matches = self._held_matches(batch, ordered=False)
+        if matches is None:
+            return batch
+        is_match = build.compare("=", batch.ordinal, matches.output[2])
+        return batch.only(self._engine, op.join(batch.rows, matches, "anti", is_match))
+
+    def check_new(self, batch: Batch, deletes: op.Operator | None, advice: str) -> None:
+        matches = self._matches(batch, ordered=False)
         if matches is not None and deletes is not None:
             matches = op.join(matches, deletes, "anti", same_row(matches.output[:2], deletes))
         if matches is not None and self._engine.rows(op.Limit(matches.output, matches, 1)):
-            raise ExecutionError(
-                "HUDI_DUPLICATE_KEY",
-                "MERGE would insert a row whose record key the table has. Join on the key alone.",
-            )
+            message = f"A row to be inserted has a record key that the table has. {advice}"
+            raise ExecutionError("HUDI_DUPLICATE_KEY", message)
 
     def resolve(self, changes: RowChanges, numbers: Sequence[int]) -> RowChanges:
         """A statement's updates of these slices, but for those that lose to the stored row."""
-        config, keys, updates = self._keys.config, self._keys, changes.updates
+        config, keys = self._keys.config, self._keys
+        if changes.updates is not None and self._assignable(changes.updated) != changes.updated:
+            values = dict(zip(changes.updated, changes.updates.output[2:], strict=True))
+            updated = self._assignable(values)
+            kept = [*changes.updates.output[:2], *(values[name] for name in updated)]
+            changes = replace(changes, updates=op.project(changes.updates, kept), updated=updated)
+        updates = changes.updates
         fields = (*config.record_key_fields, *config.partition_fields, *keys.write.ordering_fields)
         if updates is None or {name.partition(".")[0] for name in fields}.isdisjoint(
             changes.updated
@@ -62,45 +85,84 @@ class Index:
             return _split_deletes(changes)
         stored, old = self._stored(numbers, fields)
         new = old | dict(zip(changes.updated, updates.output[2:], strict=True))
-        before, after = ([keys.partition_path(row), *keys.key_values(row)] for row in (old, new))
-        stays = build.all_of(build.compare("<=>", a, b) for a, b in zip(before, after, strict=True))
-        unordered = build.any_of(map(build.is_null, keys.ordering_values(new)))
+        pairs = zip(keys.key_values(old), keys.key_values(new), strict=True)
+        same_key = build.all_of(build.compare("<=>", *pair) for pair in pairs)
+        same_path = build.compare("=", keys.partition_path(old), keys.partition_path(new))
+        index = keys.write.index
+        stays = same_key if index.is_global else build.all_of([same_key, same_path])
         tests = [
-            ("moves", build.negate(stays)),
-            ("null", unordered),
+            ("refused", build.negate(stays)),
+            ("null", build.any_of(map(build.is_null, keys.ordering_values(new)))),
+            ("moves", build.negate(same_path) if index.moves_rows else typed.FALSE),
             ("wins", self._wins(new, old)),
         ]
         joined = op.join(stored, updates, "inner", same_row(stored.output[:2], updates))
         judged = self._held.enter_context(
             self._engine.materialize(op.project(joined, [*updates.output, *tests]))
         )
-        *_, moves, null, wins = judged.output
-        counts = [("count", build.count_rows(test)) for test in (moves, null)]
-        [(moved, nulls)] = self._engine.rows(op.aggregate(judged, [], counts))
-        if moved:
-            advice = "Delete the row and insert another, or join on the partition columns too."
-            raise Unsupported("changing the record key or partition of a row in Hudi", advice)
+        *_, refused, null, moves, wins = judged.output
+        counts = [("count", build.count_rows(test)) for test in (refused, null, moves)]
+        [(refusals, nulls, moved)] = self._engine.rows(op.aggregate(judged, [], counts))
+        if refusals:
+            raise Unsupported(
+                "changing the record key or partition of a row in Hudi",
+                "Delete the row and insert another. A global index can move it between partitions.",
+            )
         if nulls:
             raise null_ordering_error(keys)
-        winners = op.project(op.where(judged, wins), updates.output)
-        return _split_deletes(replace(changes, updates=winners))
 
-    def _matches(self, batch: Batch) -> op.Operator | None:
-        """A stored row's id, the ordinal of the row with its key, and whether that one wins."""
-        numbers = self._reader.slices_in(batch.partitions)
-        keys = self._keys
-        if not numbers or not keys.config.record_key_fields:
+        def winners(condition: Expression) -> op.Operator:
+            return op.project(op.where(judged, build.all_of([wins, condition])), updates.output)
+
+        if moved:
+            changes = self._with_moves(changes, winners(moves), numbers)
+        return _split_deletes(replace(changes, updates=winners(build.negate(moves))))
+
+    def _with_moves(
+        self, changes: RowChanges, moving: op.Operator, numbers: Sequence[int]
+    ) -> RowChanges:
+        """These updates become a delete in one partition and an insert in another."""
+        stored, old = self._stored(numbers, self._keys.schema.names)
+        row = old | dict(zip(changes.updated, moving.output[2:], strict=True))
+        joined = op.join(stored, moving, "inner", same_row(stored.output[:2], moving))
+        rows = op.project(joined, [(name, row[name]) for name in self._keys.schema.names])
+        deletes, inserts = _both(changes.deletes, _ids(moving)), _both(changes.inserts, rows)
+        return replace(changes, deletes=deletes, inserts=inserts)
+
+    def _assignable(self, names: Iterable[str]) -> tuple[str, ...]:
+        """A row that a global index does not move goes on showing its partition's values."""
+        write = self._keys.write
+        fixed = set(self._reader.partition_columns) - set(write.timestamp_fields)
+        is_pinned = write.index.is_global and not write.index.moves_rows
+        return tuple(name for name in names if not (is_pinned and name in fixed))
+
+    def _held_matches(self, batch: Batch, ordered: bool = True) -> op.Operator | None:
+        matches = self._matches(batch, ordered)
+        return matches and self._held.enter_context(self._engine.materialize(matches))
+
+    def _matches(self, batch: Batch, ordered: bool) -> op.Operator | None:
+        """A stored row's id; then the ordinal of the row with its key, whether that one wins, and
+        whether it is of another partition.
+        """
+        keys, reader = self._keys, self._reader
+        is_global = keys.write.index.is_global
+        numbers = reader.slices_in(reader.view.partitions if is_global else batch.partitions)
+        if not numbers or not batch.partitions or not keys.config.record_key_fields:
             return None
-        stored, old = self._stored(
-            numbers, (*keys.config.record_key_fields, *keys.write.ordering_fields)
-        )
-        pairs = zip(keys.key_values(old), keys.key_values(batch.row), strict=True)
+        ordering = keys.write.ordering_fields if ordered else ()
+        stored, old = self._stored(numbers, (*keys.config.record_key_fields, *ordering))
+        pairs = list(zip(keys.key_values(old), keys.key_values(batch.row), strict=True))
         same = [build.compare("<=>" if batch.has_null_keys else "=", *pair) for pair in pairs]
-        if keys.config.partition_fields:
-            same.append(build.compare("=", stored.output[2], batch.path))
+        same_path = build.compare("=", stored.output[2], batch.path)
+        if keys.config.partition_fields and not is_global:
+            same.append(same_path)
         joined = op.join(stored, batch.rows, "inner", build.all_of(same))
-        wins = self._wins(batch.row, old)
-        return op.project(joined, [*stored.output[:2], ("ordinal", batch.ordinal), ("wins", wins)])
+        facts = [
+            ("ordinal", batch.ordinal),
+            ("wins", self._wins(batch.row, old) if ordered else typed.TRUE),
+            ("moves", build.negate(same_path) if is_global else typed.FALSE),
+        ]
+        return op.project(joined, [*stored.output[:2], *facts])
 
     def _stored(
         self, numbers: Sequence[int], names: Sequence[str]
@@ -127,9 +189,13 @@ def _split_deletes(changes: RowChanges) -> RowChanges:
     marked = is_deleted(dict(zip(changes.updated, updates.output[2:], strict=True)))
     if marked == typed.FALSE:
         return changes
-    gone = op.project(op.where(updates, marked), [("id", c) for c in updates.output[:2]])
-    return replace(
-        changes,
-        updates=op.where(updates, build.negate(marked)),
-        deletes=op.union_all([plan for plan in (changes.deletes, gone) if plan is not None]),
-    )
+    deletes = _both(changes.deletes, _ids(op.where(updates, marked)))
+    return replace(changes, updates=op.where(updates, build.negate(marked)), deletes=deletes)
+
+
+def _ids(rows: op.Operator) -> op.Operator:
+    return op.project(rows, [("id", column) for column in rows.output[:2]])
+
+
+def _both(first: op.Operator | None, second: op.Operator) -> op.Operator:
+    return second if first is None else op.union_all([first, second])

@@ -11,6 +11,7 @@ from lochan.functions.operators.extraction import get_field
 from lochan.plan import build, dialect
 from lochan.plan.typed import Expression, literal
 from lochan.tables.hudi.table_config import TableConfig
+from lochan.tables.hudi.timestamp_paths import TimestampPaths
 from lochan.tables.hudi.write_config import WriteConfig, field_path
 from lochan.tables.partitions import DEFAULT_PARTITION, RESERVED
 
@@ -60,10 +61,10 @@ class KeyGenerator(Struct, frozen=True):
     def record_key(self, row: Row, bare: bool) -> Expression:
         values = self.key_values(row)
         if len(values) == 1 and (bare or self.config.key_generator != "COMPLEX"):
-            return self._text(values[0])
+            return self.text(values[0])
         parts: list[Expression] = []
         for name, value in zip(self.config.record_key_fields, values, strict=True):
-            text = self._text(value)
+            text = self.text(value)
             if value.type == t.STRING:
                 text = build.native(t.STRING, "if($0 = '', '__empty__', $0)", text)
             parts.append(literal(f"{',' if parts else ''}{name}:", t.STRING))
@@ -74,11 +75,12 @@ class KeyGenerator(Struct, frozen=True):
         names = self.config.partition_fields
         parts: list[Expression] = []
         for name, value in zip(names, self.values(row, names, "partition"), strict=True):
-            if value.type == t.TIMESTAMP and self.write.from_sql:
+            is_formatted = name in self.write.timestamp_fields
+            if value.type == t.TIMESTAMP and self.write.from_sql and not is_formatted:
                 seconds = r"replace(regexp_replace($0, '\.\d+$', ''), ':', '%3A')"
                 text: Expression = build.native(t.STRING, seconds, self._printed(value))
             else:
-                text = self._text(value)
+                text = self._times.text(name, value) if is_formatted else self.text(value)
                 if self.write.url_encode:
                     text = build.native(t.STRING, _ESCAPED, text)
             prefix = ("/" if parts else "") + (f"{name}=" if self.write.hive_style else "")
@@ -86,7 +88,7 @@ class KeyGenerator(Struct, frozen=True):
             parts += [literal(prefix, t.STRING), build.native(t.STRING, or_default, text)]
         return concat(*parts) if parts else literal("", t.STRING)
 
-    def _text(self, value: Expression) -> Expression:
+    def text(self, value: Expression) -> Expression:
         """Java's `toString` of the value as an Avro record holds it."""
         if value.type == t.TIMESTAMP and self.write.timestamps_as_text:
             template = "if(contains($0, '.'), $0, $0 || '.0')"
@@ -94,6 +96,13 @@ class KeyGenerator(Struct, frozen=True):
         if value.type in (t.TIMESTAMP, t.TIMESTAMP_NTZ):
             return build.native(t.STRING, "epoch_us($0)::VARCHAR", value)
         return self._printed(value)
+
+    @property
+    def _times(self) -> TimestampPaths:
+        from tzlocal import get_localzone_name
+
+        write, zone = self.write, get_localzone_name() or "UTC"
+        return TimestampPaths(write.timestamp_options, zone, write.timestamps_as_text)
 
     def _printed(self, value: Expression) -> Expression:
         return Printer(self.context.settings.time_zone, plain=False).text(value)

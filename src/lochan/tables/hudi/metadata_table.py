@@ -1,21 +1,25 @@
 """Hudi's metadata table. Spark trusts its listing of files, so it must not outlive our commit."""
 
+from lochan.core.settings import NO_OPTIONS, Options
 from lochan.storage.base import Storage
-from lochan.tables.hudi.refusals import check_metadata_table
+from lochan.tables.hudi.refusals import DROP_INDEXES, check_metadata_table
 from lochan.tables.hudi.table_config import TableConfig, field_list, store_config
 
 _PARTITIONS = ("hoodie.table.metadata.partitions", "hoodie.table.metadata.partitions.inflight")
 
 
-def metadata_partitions(config: TableConfig) -> tuple[str, ...]:
+def metadata_partitions(config: TableConfig, options: Options = NO_OPTIONS) -> tuple[str, ...]:
     """Raises if one of them is an index that must not be dropped."""
     partitions = field_list(",".join(config.values.get(key, "") for key in _PARTITIONS))
-    check_metadata_table(partitions)
+    if not options.boolean(DROP_INDEXES):
+        check_metadata_table(partitions)
     return partitions
 
 
-def drop_metadata_table(storage: Storage, location: str, config: TableConfig) -> None:
-    if not metadata_partitions(config):
+def drop_metadata_table(
+    storage: Storage, location: str, config: TableConfig, options: Options = NO_OPTIONS
+) -> None:
+    if not metadata_partitions(config, options):
         return
     import logging
 

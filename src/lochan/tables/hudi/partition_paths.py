@@ -9,12 +9,12 @@ from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
 from lochan.core.errors import ExecutionError
 from lochan.tables.arrays import strings
-from lochan.tables.hudi.refusals import KEY_GENERATORS
 from lochan.tables.hudi.table_config import HIVE_STYLE, URL_ENCODE, TableConfig
 from lochan.tables.partitions import DEFAULT_PARTITION
 
 # A timestamp's path depends on its writer's zone, and may have lost the fraction.
 _EXACT_IN_PATHS = t.StringType | t.IntegralType | t.DateType | t.DecimalType | t.BooleanType
+_PLAIN_GENERATORS = ("SIMPLE", "COMPLEX")
 
 
 def partition_values(
@@ -22,7 +22,7 @@ def partition_values(
 ) -> pa.Array | None:
     """The field's value in each partition, or None if some path does not settle it."""
     names = config.partition_fields
-    if config.key_generator not in KEY_GENERATORS or not isinstance(field.type, _EXACT_IN_PATHS):
+    if config.key_generator not in _PLAIN_GENERATORS or not isinstance(field.type, _EXACT_IN_PATHS):
         return None
     index, prefix = names.index(field.name), f"{field.name}="
     hive_style, encoded = config.values.boolean(HIVE_STYLE), config.values.boolean(URL_ENCODE)

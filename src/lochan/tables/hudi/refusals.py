@@ -12,8 +12,11 @@ from lochan.tables.hudi.schema import foreign_types
 from lochan.tables.hudi.table_config import TableConfig
 
 VERSIONS = (6, 8, 9)
-KEY_GENERATORS = ("SIMPLE", "COMPLEX", "NON_PARTITION")
-OPERATIONS = ("upsert", "insert", "bulk_insert", "insert_overwrite", "insert_overwrite_table")
+DROP_INDEXES = "hoodie.lochan.drop.metadata.indexes"
+OPERATIONS = (
+    *("upsert", "insert", "bulk_insert", "delete"),
+    *("insert_overwrite", "insert_overwrite_table", "delete_partition"),
+)
 
 # Options and table properties, with the values that Lochan implements.
 _FOR_READS = {
@@ -32,16 +35,18 @@ _FOR_READS = {
 _FOR_WRITES = {
     "hoodie.table.cdc.enabled": ("false",),
     "hoodie.partition.metafile.use.base.format": ("false",),
-    "hoodie.index.type": ("simple",),
+    "hoodie.index.class": ("",),
+    "hoodie.index.bucket.engine": ("simple",),
+    "hoodie.bucket.index.partition.expressions": ("",),
     "hoodie.schema.on.read.enable": ("false",),
-    "hoodie.sql.insert.mode": ("upsert",),
-    "hoodie.sql.bulk.insert.enable": ("false",),
+    "hoodie.sql.insert.mode": ("upsert", "strict", "non-strict"),
+    "hoodie.datasource.write.schema.allow.auto.evolution.column.drop": ("false",),
+    "hoodie.keygen.timebased.datetime.parser.class": (),
+    "hoodie.payload.delete.field": (),
     "hoodie.combine.before.upsert": ("true",),
     "hoodie.merge.allow.duplicate.on.inserts": ("true",),
     "hoodie.allow.operation.metadata.field": ("false",),
-    "hoodie.datasource.insert.dup.policy": ("none",),
-    "hoodie.datasource.write.insert.drop.duplicates": ("false",),
-    "hoodie.datasource.write.reconcile.schema": ("false",),
+    "hoodie.datasource.insert.dup.policy": ("none", "drop", "fail"),
     "hoodie.datasource.write.slash.separated.date.partitioning": ("false",),
     "hoodie.datasource.hive_sync.enable": ("false",),
     "hoodie.datasource.meta.sync.enable": ("false",),
@@ -49,7 +54,6 @@ _FOR_WRITES = {
     "hoodie.write.concurrency.mode": ("single_writer",),
     "hoodie.record.merge.strategy.id": tuple(tc.MERGE_STRATEGIES.values()),
     "hoodie.parquet.compression.codec": ("snappy", "gzip", "zstd", "uncompressed", "none"),
-    "mergeSchema": ("false",),
 }
 # These decide how fast Hudi works, or when it tidies up, and never what the rows are.
 _TUNING = re.compile(
@@ -94,7 +98,7 @@ def check_view(view: FileSystemView) -> None:
 
 
 def check_writable(config: TableConfig, merge_mode: str, avro_schema: str) -> None:
-    if config.key_generator not in KEY_GENERATORS:
+    if config.key_generator not in tc.KEY_GENERATORS:
         raise Unsupported(f"writing with the Hudi key generator {config.key_generator}")
     if merge_mode not in tc.PAYLOADS:
         raise Unsupported(f"the Hudi payload class or merge mode {merge_mode}")
@@ -103,12 +107,9 @@ def check_writable(config: TableConfig, merge_mode: str, avro_schema: str) -> No
         raise Unsupported(f"writing to a Hudi table with the Avro type {name}")
 
 
-def check_index(storage: Storage, location: str, view: FileSystemView) -> None:
-    """The bucket index is a writer's option, so its file ids may be the only sign of it."""
-    ids = [file_id for _, file_id in view.latest]
-    numbered = min(ids, default="").startswith("00000") and all(id[:8].isdigit() for id in ids)
-    if numbered or storage.stat(f"{location}/.hoodie/.bucket_index"):
-        raise Unsupported("writing to a Hudi table with a bucket index")
+def check_index(storage: Storage, location: str) -> None:
+    if storage.stat(f"{location}/.hoodie/.bucket_index"):
+        raise Unsupported("writing to a Hudi table whose number of buckets varies")
 
 
 def check_metadata_table(partitions: tuple[str, ...]) -> None:
@@ -117,7 +118,7 @@ def check_metadata_table(partitions: tuple[str, ...]) -> None:
         if name not in ("files", "column_stats", "partition_stats", "bloom_filters"):
             raise Unsupported(
                 f"writing to a Hudi table whose metadata table holds the index {name}",
-                "Drop that index with Spark first.",
+                f"Drop that index with Spark first, or set {DROP_INDEXES}=true to let Lochan.",
             )
 
 

@@ -8,10 +8,13 @@ from msgspec import Struct
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted, suggestion
 from lochan.core.settings import Options
+from lochan.tables.hudi import index_config as ic
 from lochan.tables.hudi import refusals
 from lochan.tables.hudi import table_config as tc
+from lochan.tables.hudi.index_config import IndexConfig, invalid_option
 from lochan.tables.hudi.schema import to_avro
 from lochan.tables.hudi.table_config import TableConfig
+from lochan.tables.hudi.timestamp_paths import timestamp_options
 from lochan.tables.table import Definition, Operation
 
 _WRITE = "hoodie.datasource.write."
@@ -20,9 +23,17 @@ _INSERT_OPERATION = "hoodie.spark.sql.insert.into.operation"
 _COMBINE_INSERTS = "hoodie.combine.before.insert"
 _TIMESTAMPS_AS_TEXT = f"{_WRITE}keygenerator.consistent.logical.timestamp.enabled"
 _BARE_KEYS = "hoodie.write.complex.keygen.new.encoding"
+_INSERT_MODE = "hoodie.sql.insert.mode"
+_SQL_BULK_INSERT = "hoodie.sql.bulk.insert.enable"
+_DUPLICATES = "hoodie.datasource.insert.dup.policy"
+_DROP_DUPLICATES = f"{_WRITE}insert.drop.duplicates"
+_PARTITION_SPEC = f"{_WRITE}partitionpath.field"
+_PARTITIONS_TO_DELETE = f"{_WRITE}partitions.to.delete"
+MISSING_AS_NULL = ("hoodie.write.set.null.for.missing.columns", f"{_WRITE}reconcile.schema")
+DELETES = ("delete", "delete_partition")
 _WRITE_VERSION = "hoodie.write.table.version"
 OLD_LISTS = "spark.hadoop.parquet.avro.write-old-list-structure"
-_TABLE_TYPES = {"COW": tc.COPY_ON_WRITE, "MOR": "MERGE_ON_READ"}
+_TABLE_TYPES = {"COW": tc.COPY_ON_WRITE, "MOR": tc.MERGE_ON_READ}
 
 
 class _Fact(Struct, frozen=True):
@@ -44,6 +55,10 @@ def _flag(key: str) -> _Fact:
     )
 
 
+def _text(key: str) -> _Fact:
+    return _Fact((key,), str.strip, lambda config: config.values.get(key))
+
+
 _NAME = _Fact((tc.NAME, f"{_WRITE}table.name"), str.strip, lambda c: c.values[tc.NAME])
 _TYPE = _Fact(
     ("type", f"{_WRITE}table.type", f"{_WRITE}storage.type", tc.TYPE),
@@ -56,8 +71,8 @@ _KEYS = _Fact(
     lambda config: config.record_key_fields,
 )
 _PARTITIONS = _Fact(
-    (f"{_WRITE}partitionpath.field", tc.PARTITION_FIELDS),
-    tc.field_list,
+    (_PARTITION_SPEC, tc.PARTITION_FIELDS),
+    lambda text: tuple(field.partition(":")[0] for field in tc.field_list(text)),
     lambda config: config.partition_fields,
 )
 _ORDERING = _Fact(
@@ -92,11 +107,13 @@ _META_FIELDS = _Fact(
 _FACTS = (
     *(_NAME, _TYPE, _KEYS, _PARTITIONS, _ORDERING, _KEY_GENERATOR, _MERGE_MODE, _VERSION),
     *(_HIVE_STYLE, _URL_ENCODE, _META_FIELDS),
+    *(_text(key) for key in (ic.NUM_BUCKETS, ic.HASH_FIELDS)),
 )
 _IMPLEMENTED = frozenset(
     [key.lower() for fact in _FACTS for key in fact.keys]
     + [_OPERATION, _INSERT_OPERATION, _COMBINE_INSERTS, _TIMESTAMPS_AS_TEXT, _BARE_KEYS]
-    + [tc.DATABASE]
+    + [_SQL_BULK_INSERT, _DROP_DUPLICATES, _PARTITIONS_TO_DELETE, *MISSING_AS_NULL]
+    + [tc.DATABASE, ic.INDEX_TYPE, refusals.DROP_INDEXES, "hoodie.combine.before.delete"]
 )
 
 
@@ -114,34 +131,41 @@ class WriteConfig(Struct, frozen=True):
     small_file_bytes: int
     compression: str
     allows_null_elements: bool  # in arrays
+    index: IndexConfig
+    duplicates: str  # what an insert does with a stored key: `none`, `drop` or `fail`
+    timestamp_fields: tuple[str, ...]  # the partition fields whose paths are formatted times
+    timestamp_options: dict[str, str]
+    partitions_to_delete: tuple[str, ...] | None
 
 
 def write_config(
     config: TableConfig, avro_schema: str, options: Options, operation: Operation
 ) -> WriteConfig:
-    refusals.check_write_options(options, _IMPLEMENTED)
+    _check_options(options)
     _check_agreement(config, options)
     ordering = config.ordering_fields or _ORDERING.given(options, ())
     merge_mode = config.merge_mode or _MERGE_MODE.given(options, tc.EVENT_TIME)
     refusals.check_writable(config, merge_mode, avro_schema)
 
-    # A statement upserts only where the table says which of two rows wins.
     from_sql, keyed = operation.kind != "save", bool(config.record_key_fields)
-    name = "upsert" if keyed and (ordering or not from_sql) else "insert"
-    if operation.kind not in ("update", "delete", "merge"):
-        name = options.get(_OPERATION, options.get(_INSERT_OPERATION, name) if from_sql else name)
-    name = name.strip().lower()
-    refusals.check_operation(name)
-    if name == "upsert" and not keyed:
-        raise _invalid(f"An upsert needs a record key: set {_KEYS.keys[1]}.")
-    # Spark's SQL takes write options from the table config too.
+    name = operation_name(config, options, operation.kind)
+    # Spark takes write options from the table config too.
     stored = config.values | options
+    strict = from_sql and options.get(_INSERT_MODE, "").lower() == "strict"
+    duplicates = "drop" if options.boolean(_DROP_DUPLICATES) else "fail" if strict else "none"
+    duplicates = options.get(_DUPLICATES, duplicates).strip().lower()
+    if not keyed or (name != "insert" and not options.boolean(_DROP_DUPLICATES)):
+        duplicates = "none"
+    elif duplicates == "drop" and name == "upsert":  # as in Hudi
+        name = "insert"
+    combines = name == "upsert" or options.boolean(_COMBINE_INSERTS, duplicates == "drop")
+    to_delete = options.get(_PARTITIONS_TO_DELETE)
     codec = options.get("hoodie.parquet.compression.codec", "snappy").strip().lower()
     is_bulk = name == "bulk_insert" or operation.kind in ("create", "replace")
     old_lists = options.boolean(OLD_LISTS.removeprefix("spark.hadoop."), True)
     return WriteConfig(
         operation=name,
-        combines=keyed and (name == "upsert" or options.boolean(_COMBINE_INSERTS)),
+        combines=keyed and combines and name not in DELETES,
         ordering_fields=ordering,
         merge_mode=merge_mode,
         hive_style=stored.boolean(tc.HIVE_STYLE),
@@ -153,19 +177,46 @@ def write_config(
         small_file_bytes=options.integer("hoodie.parquet.small.file.limit", 100 * 2**20),
         compression="none" if codec == "uncompressed" else codec,
         allows_null_elements=is_bulk or not old_lists,
+        index=ic.index_config(config, stored),
+        duplicates=duplicates,
+        timestamp_fields=_timestamp_fields(config, stored),
+        timestamp_options=timestamp_options(config.values) | timestamp_options(options),
+        partitions_to_delete=None if to_delete is None else tc.field_list(to_delete),
     )
+
+
+def operation_name(config: TableConfig, options: Options, kind: str) -> str:
+    # A statement upserts only where the table says which of two rows wins.
+    from_sql, keyed = kind != "save", bool(config.record_key_fields)
+    ordered = config.ordering_fields or _ORDERING.given(options)
+    name = "upsert" if keyed and (ordered or not from_sql) else "insert"
+    if kind in ("update", "delete", "merge", "truncate"):
+        return name
+    if from_sql:
+        if options.get(_INSERT_MODE, "upsert").lower() != "upsert":
+            name = "insert"
+        if options.boolean(_SQL_BULK_INSERT):
+            name = "bulk_insert"
+        name = options.get(_INSERT_OPERATION, name)
+    name = options.get(_OPERATION, name).strip().lower()
+    refusals.check_operation(name)
+    if name in ("upsert", "delete") and not keyed:
+        raise invalid_option(f"The operation {name} needs a record key: set {_KEYS.keys[1]}.")
+    if name in DELETES and from_sql:
+        raise invalid_option(f"This statement adds rows, and the write operation is {name}.")
+    return name
 
 
 def new_table_config(
     definition: Definition, options: Options, operation: Operation, location: str
 ) -> TableConfig:
     schema, from_sql = definition.schema, operation.kind != "save"
-    refusals.check_write_options(options, _IMPLEMENTED)
+    _check_options(options)
     keys = _spelled(schema, _KEYS.given(options, ()), "record key")
     ordering = _spelled(schema, _ORDERING.given(options, ()), "ordering")
     partitions = definition.partition_columns or _PARTITIONS.given(options, ())
     generator = _KEY_GENERATOR.given(options, tc.inferred_key_generator(keys, partitions))
-    if generator in refusals.KEY_GENERATORS:
+    if generator in tc.KEY_GENERATORS:
         partitions = _spelled(schema, partitions, "partition")
         _check_generator_fits(generator, keys, partitions)
     if from_sql:
@@ -194,7 +245,22 @@ def new_table_config(
         "hoodie.archivelog.folder": "archived",
         # Later writers must spell keys the same way.
         **{key: options.get(key) for key in (_TIMESTAMPS_AS_TEXT, _BARE_KEYS)},
+        **(timestamp_options(options) if generator in ("TIMESTAMP", "CUSTOM") else {}),
     }
+    if generator == "CUSTOM":  # Hudi 0.x would take the types for a part of the fields' names
+        spec = options.get(_PARTITION_SPEC, options.get(tc.PARTITION_FIELDS, ""))
+        values[_PARTITION_SPEC if version < 8 else tc.PARTITION_FIELDS] = spec
+    if generator == "COMPLEX" and len(keys) == 1 and version < 9:
+        # Hudi 1.1 refuses such a table until it is told how keys are spelled, and would spell
+        # them the other way after upgrading it.
+        values |= {
+            _BARE_KEYS: options.get(_BARE_KEYS, "true"),
+            "hoodie.write.complex.keygen.validation.enable": "false",
+            "hoodie.write.auto.upgrade": "false",
+            _WRITE_VERSION: str(version),
+        }
+    if options.get(ic.INDEX_TYPE, "").strip().upper() == "BUCKET":
+        values |= {k: options.get(k) for k in (ic.INDEX_TYPE, ic.NUM_BUCKETS, ic.HASH_FIELDS)}
     if keys and ordering:  # from Hudi 1.1 on, INSERT INTO would otherwise duplicate keys
         values[_INSERT_OPERATION] = "upsert"
     if version < 8:
@@ -221,7 +287,30 @@ def new_table_config(
     return config
 
 
+def _check_options(options: Options) -> None:
+    timed = (key for key in options if timestamp_options(Options({key: ""})))
+    refusals.check_write_options(options, _IMPLEMENTED.union(map(str.lower, timed)))
+
+
+def _timestamp_fields(config: TableConfig, options: Options) -> tuple[str, ...]:
+    if config.key_generator != "CUSTOM":
+        return config.partition_fields if config.key_generator == "TIMESTAMP" else ()
+    for key in (tc.PARTITION_FIELDS, _PARTITION_SPEC):
+        kinds = [field.partition(":")[2].upper() for field in tc.field_list(options.get(key, ""))]
+        if len(kinds) == len(config.partition_fields) and set(kinds) <= {"SIMPLE", "TIMESTAMP"}:
+            pairs = zip(config.partition_fields, kinds, strict=True)
+            return tuple(name for name, kind in pairs if kind == "TIMESTAMP")
+    raise invalid_option(
+        f"The custom key generator needs the type of each field in {_PARTITION_SPEC},"
+        " as in `region:SIMPLE,day:TIMESTAMP`."
+    )
+
+
 def _check_agreement(config: TableConfig, options: Options) -> None:
+    stored_times = timestamp_options(config.values)
+    for key, value in timestamp_options(options).items():
+        if stored_times.get(key, value) != value:
+            raise _conflict(key, value, stored_times[key])
     for fact in _FACTS:
         stored = fact.stored(config)
         for key in fact.keys:
@@ -229,17 +318,20 @@ def _check_agreement(config: TableConfig, options: Options) -> None:
                 continue
             if str(fact.parse(options[key])).lower() != str(stored).lower():
                 shown = ",".join(stored) if isinstance(stored, tuple) else stored
-                raise AnalysisError(
-                    "HUDI_CONFIG_CONFLICT",
-                    f"The option {key} is '{options[key]}', but the table has '{shown}'.",
-                )
+                raise _conflict(key, options[key], shown)
+
+
+def _conflict(key: str, given: str, stored: object) -> AnalysisError:
+    message = f"The option {key} is '{given}', but the table has '{stored}'."
+    return AnalysisError("HUDI_CONFIG_CONFLICT", message)
 
 
 def _check_generator_fits(
     generator: str, keys: tuple[str, ...], partitions: tuple[str, ...]
 ) -> None:
-    if generator != "COMPLEX" and generator != tc.inferred_key_generator(keys, partitions):
-        raise _invalid(
+    fits = ("COMPLEX", "CUSTOM", tc.inferred_key_generator(keys, partitions))
+    if ("SIMPLE" if generator == "TIMESTAMP" else generator) not in fits:
+        raise invalid_option(
             f"{tc.KEY_GENERATORS[generator]} does not fit {len(keys)} record key fields"
             f" and {len(partitions)} partition fields."
         )
@@ -253,17 +345,15 @@ def field_path(schema: t.StructType, name: str, role: str) -> list[t.StructField
         field = holder.find(part) if isinstance(holder, t.StructType) else None
         if field is None:
             near = suggestion(name, schema.names)
-            raise _invalid(f"The {role} field {quoted(name)} is not one of the columns.{near}")
+            raise invalid_option(
+                f"The {role} field {quoted(name)} is not one of the columns.{near}"
+            )
         path.append(field)
     if isinstance(path[-1].type, t.StructType | t.ArrayType | t.MapType | t.BinaryType):
-        raise _invalid(f"The {role} field {quoted(name)} cannot be {path[-1].type.sql}.")
+        raise invalid_option(f"The {role} field {quoted(name)} cannot be {path[-1].type.sql}.")
     return path
 
 
 def _spelled(schema: t.StructType, names: tuple[str, ...], role: str) -> tuple[str, ...]:
     """As the schema spells them, since Hudi minds their case."""
     return tuple(".".join(f.name for f in field_path(schema, name, role)) for name in names)
-
-
-def _invalid(message: str) -> AnalysisError:
-    return AnalysisError("HUDI_INVALID_OPTION", message)
