@@ -41,6 +41,7 @@ def assign_buckets(
             (number not in touched, found.size, number)
             for number in view.partitions.get(partition, ())
             if (found := view.slices[number]).size < small_file_bytes
+            and not found.logs
             and found.group not in reserved
         ]
         buckets.append(Bucket(partition, min(small)[2] if small else None, span))
@@ -96,7 +97,8 @@ def share_out(
     total = sum(span.rows for span in inserts.values())
     least = max(_LARGE_ROWS, min(total // _MOST_LARGE, _ROWS_PER_THREAD))
     apart = {bucket.partition for bucket in buckets if bucket.inserts and rows(bucket) >= least}
-    large, small = [], []
+    large: list[Bucket] = []
+    small: list[Bucket] = []
     for bucket in buckets:  # the shared query takes all of a partition's inserts, or none
         is_large = bucket.partition in apart if bucket.inserts else rows(bucket) >= least
         (large if is_large else small).append(bucket)

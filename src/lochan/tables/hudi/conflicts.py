@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from lochan.tables.hudi.commit_metadata import CommitMetadata, read_record
-from lochan.tables.hudi.file_system_view import FileGroup
+from lochan.tables.hudi.commit_metadata import CommitMetadata
 from lochan.tables.hudi.instant_writer import conflict
+from lochan.tables.hudi.pending_plans import clustering
 from lochan.tables.hudi.reader import Reader
-from lochan.tables.hudi.timeline import REPLACE_COMMIT, Timeline
+from lochan.tables.hudi.timeline import Timeline
 from lochan.tables.table import Condition
 
 
@@ -40,16 +40,5 @@ def check_clustering(timeline: Timeline, metadata: CommitMetadata) -> None:
     replaced = metadata.partition_to_replace_file_ids or {}
     ours = {(path, stat.file_id) for path in stats for stat in stats[path]}
     ours |= {(path, file_id) for path in replaced for file_id in replaced[path]}
-    if not ours.isdisjoint(being_clustered(timeline)):
+    if not ours.isdisjoint(clustering(timeline)):
         raise conflict("A file group that this statement changes is waiting to be clustered.")
-
-
-def being_clustered(timeline: Timeline) -> set[FileGroup]:
-    """The file groups that pending plans will replace, along with any change to them."""
-    groups = set()
-    for instant in timeline.pending():
-        if instant.action in (REPLACE_COMMIT, "clustering") and instant.state == "requested":
-            plan = (read_record(timeline, instant) or {}).get("clusteringPlan") or {}
-            for group in plan.get("inputGroups") or ():
-                groups |= {(one["partitionPath"], one["fileId"]) for one in group["slices"]}
-    return groups

@@ -21,6 +21,8 @@ from lochan.tables.hudi.key_generator import KeyGenerator, Row
 from lochan.tables.hudi.reader import PARTITION, Reader
 from lochan.tables.hudi.table_config import EVENT_TIME
 
+_RANGED = t.IntegralType | t.StringType | t.DateType | t.TimestampType
+
 
 class Index:
     def __init__(self, reader: Reader, keys: KeyGenerator, held: ExitStack) -> None:
@@ -150,7 +152,10 @@ class Index:
         if not numbers or not batch.partitions or not keys.config.record_key_fields:
             return None
         ordering = keys.write.ordering_fields if ordered else ()
-        stored, old = self._stored(numbers, (*keys.config.record_key_fields, *ordering))
+        columns, old = self._columns((*keys.config.record_key_fields, *ordering))
+        ranges = self._key_ranges(batch, old) if len(numbers) > 1 else []
+        stored = reader.read_within(numbers, columns, ranges)
+        stored = op.where(stored, build.all_of(ranges))
         pairs = list(zip(keys.key_values(old), keys.key_values(batch.row), strict=True))
         same = [build.compare("<=>" if batch.has_null_keys else "=", *pair) for pair in pairs]
         same_path = build.compare("=", stored.output[2], batch.path)
@@ -164,14 +169,35 @@ class Index:
         ]
         return op.project(joined, [*stored.output[:2], *facts])
 
+    def _key_ranges(self, batch: Batch, old: Row) -> list[Expression]:
+        """Bounds that a stored row must be within, to have one of the batch's keys."""
+        pairs = zip(self._keys.key_values(old), self._keys.key_values(batch.row), strict=True)
+        tests = [
+            (sign, stored, typed.AggregateCall(new.type, True, function, (new,)))
+            for stored, new in pairs
+            if isinstance(new.type, _RANGED) and not batch.has_null_keys
+            for sign, function in ((">=", "min"), ("<=", "max"))
+        ]
+        if not tests:
+            return []
+        [bounds] = self._engine.rows(op.aggregate(batch.rows, [], [("bound", x[2]) for x in tests]))
+        return [
+            build.compare(sign, stored, typed.literal(bound, stored.type))
+            for (sign, stored, _), bound in zip(tests, bounds, strict=True)
+        ]
+
     def _stored(
         self, numbers: Sequence[int], names: Sequence[str]
     ) -> tuple[op.Operator, dict[str, Column]]:
+        columns, row = self._columns(names)
+        return self._reader.read(numbers, columns), row
+
+    def _columns(self, names: Sequence[str]) -> tuple[list[Column], dict[str, Column]]:
         """The row id, the partition path, and the columns that hold these fields."""
         roots = {name.partition(".")[0].lower() for name in names}
         fields = [field for field in self._keys.schema.fields if field.name.lower() in roots]
         columns = [typed.column_for(f) for f in (*self._reader.row_id, PARTITION, *fields)]
-        return self._reader.read(numbers, columns), {c.name: c for c in columns[3:]}
+        return columns, {c.name: c for c in columns[3:]}
 
     def _wins(self, new: Row, old: Row) -> Expression:
         """A tie goes to the incoming row, and a stored NULL loses."""

@@ -1,5 +1,6 @@
 """Reads a Hudi table at one instant."""
 
+import copy
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,7 @@ from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression
 from lochan.tables import positions
 from lochan.tables.arrays import longs, strings
-from lochan.tables.hudi import column_ranges, refusals
+from lochan.tables.hudi import column_ranges, promotions, refusals
 from lochan.tables.hudi.file_system_view import FileSystemView
 from lochan.tables.hudi.lists import collapsed, has_two_levels, restored
 from lochan.tables.hudi.partition_paths import partition_values
@@ -33,6 +34,7 @@ PARTITION = t.StructField("\0partition", t.STRING, nullable=False)
 
 # Up to this many files, the engine skips row groups sooner than their footers could be read here.
 _FEW_FILES = 8
+_NO_FIELDS = '{"type": "record", "fields": []}'
 
 
 class Reader(Snapshot):
@@ -107,6 +109,12 @@ class Reader(Snapshot):
     def slices_in(self, paths: Iterable[str]) -> list[int]:
         return [number for path in paths for number in self.view.partitions.get(path, ())]
 
+    def read_within(
+        self, numbers: list[int], columns: Sequence[Column], predicates: Sequence[Expression]
+    ) -> op.Operator:
+        """As `read`, but it may leave out base files in which no row passes the predicates."""
+        return self._merged(numbers, self._in_range(numbers, columns, predicates), columns)
+
     def read(self, numbers: Sequence[int], columns: Sequence[Column]) -> op.Operator:
         """The rows of these slices, with their logs merged in, and otherwise as they are stored."""
         return self._merged(numbers, numbers, columns)
@@ -180,6 +188,29 @@ class Reader(Snapshot):
     def read_base(self, numbers: Sequence[int], columns: Sequence[Column]) -> op.Operator:
         """The rows of these slices' base files, whatever their logs say."""
         numbers = [number for number in numbers if self.view.slices[number].base_file]
+        created = from_avro(self.config.values.get(CREATE_SCHEMA) or _NO_FIELDS)
+        if promotions.suspects(self._stored, created).isdisjoint(c.name for c in columns):
+            return self._read_lists(numbers, columns)
+        groups: dict[t.StructType, list[int]] = {}
+        for number in numbers:
+            one = self.view.slices[number]
+            path = f"{self.table.location}/{one.path}"
+            schema = promotions.as_stored(self.table.storage, path, one.size, self._stored)
+            groups.setdefault(schema, []).append(number)
+        if groups.keys() <= {self._stored}:
+            return self._read_lists(numbers, columns)
+        parts = []
+        for schema, group in groups.items():
+            older = copy.copy(self)
+            older._stored = schema
+            earlier = {field.name: field for field in {*schema.fields} - {*self._stored.fields}}
+            read = [typed.column_for(earlier.get(c.name, c.field)) for c in columns]
+            pairs = zip(read, columns, strict=True)
+            values = [(new.name, promotions.promote(old, new.type)) for old, new in pairs]
+            parts.append(op.project(older._read_lists(group, read), values))
+        return op.relabel(op.union_all(parts), columns)
+
+    def _read_lists(self, numbers: Sequence[int], columns: Sequence[Column]) -> op.Operator:
         if all(collapsed(column.type) == column.type for column in columns):
             return self._read_files(numbers, columns)
         old = {

@@ -62,6 +62,7 @@ _TUNING = re.compile(
     r"|simple\.index|index\.bloom|bulkinsert|consistency|enable|spark\.sql\.optimized"
     r"|write\.(markers|buffer|executor|status)|datasource\.(hive_sync|meta|meta_sync|read"
     r"|compaction|clustering|write\.row\.writer))\..*"
+    r"|table\.services\.enabled|layout\.optimize\.strategy"
     r"|write\.(auto\.upgrade|complex\.keygen\.validation\.enable)|avro\.schema\.validate)"
 )
 

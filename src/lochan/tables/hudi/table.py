@@ -1,13 +1,16 @@
 """A Hudi table at a location."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from lochan.core.errors import AnalysisError
 from lochan.core.settings import Options
+from lochan.core.types import StructType
 from lochan.plan.operators import Source
+from lochan.plan.table_commands import Alteration
 from lochan.tables.hudi import refusals
 from lochan.tables.hudi.file_system_view import EMPTY_VIEW, latest_view, view_as_of
 from lochan.tables.hudi.reader import Reader
@@ -36,6 +39,22 @@ class HudiSnapshot(Reader):
             )
             raise AnalysisError("HUDI_INVALID_OPTION", message)
         return HudiTransaction(self.table, self, operation)
+
+    @property
+    def definition(self) -> Definition:
+        from lochan.tables.hudi import alteration
+
+        return alteration.definition(self)
+
+    def alter(self, alterations: Sequence[Alteration], definition: Definition) -> None:
+        from lochan.tables.hudi import alteration
+
+        alteration.alter(self, alterations, definition)
+
+    def schema_after_save(self, data: StructType) -> StructType:
+        from lochan.tables.hudi import alteration
+
+        return alteration.schema_after_save(self, data)
 
     def partition_paths(self) -> list[str]:
         slices = self.view.slices
@@ -75,7 +94,7 @@ class HudiTable(Table):
     def snapshot(self) -> HudiSnapshot:
         refusals.check_read_options(self.hudi_options)
         as_of = next((self.options[key] for key in _AS_OF if key in self.options), None)
-        config = self._config()
+        config = self.config()
         timeline = Timeline(self.storage, self.location, config)
         if as_of is None:
             view = latest_view(self.location, timeline)
@@ -94,10 +113,10 @@ class HudiTable(Table):
         if any(key in self.options for key in _AS_OF):
             message = "An incremental query has a range of its own, and takes no time travel."
             raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message)
-        return Incremental(self, self._config(), self.hudi_options)
+        return Incremental(self, self.config(), self.hudi_options)
 
     def latest(self) -> HudiSnapshot:
-        config = self._config()
+        config = self.config()
         timeline = Timeline(self.storage, self.location, config)
         return HudiSnapshot(self, config, latest_view(self.location, timeline))
 
@@ -108,8 +127,15 @@ class HudiTable(Table):
         config = new_table_config(definition, self.hudi_options, operation, self.location)
         return CreateTransaction(self, HudiSnapshot(self, config, EMPTY_VIEW), operation)
 
-    def _config(self) -> TableConfig:
-        config = load_config(self.storage, self.location)
+    def _stored_config(self) -> TableConfig | None:
+        if config := load_config(self.storage, self.location):
+            return config
+        from lochan.tables.hudi.replacement import recover
+
+        return recover(self.storage, self.location)
+
+    def config(self) -> TableConfig:
+        config = self._stored_config()
         if config is None:
             missing = self.storage.stat(self.location) is None
             error_class = "PATH_NOT_FOUND" if missing else "HUDI_TABLE_NOT_FOUND"

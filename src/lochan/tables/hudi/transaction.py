@@ -29,6 +29,7 @@ from lochan.tables.hudi.instant_writer import InstantWriter
 from lochan.tables.hudi.key_generator import KeyGenerator
 from lochan.tables.hudi.metadata_table import drop_metadata_table, metadata_partitions
 from lochan.tables.hudi.partition_paths import check_partition_paths
+from lochan.tables.hudi.pending_plans import clustering, compacting
 from lochan.tables.hudi.reader import PARTITION, Reader
 from lochan.tables.hudi.schema import to_avro
 from lochan.tables.hudi.services import inline
@@ -287,7 +288,8 @@ class HudiTransaction(Transaction):
         else:
             fills = replaced is None and operation != "BULK_INSERT"
             small_bytes = min(config.small_file_bytes, config.max_file_bytes * 9 // 10) * fills
-            reserved = conflicts.being_clustered(self._timeline())
+            timeline = self._timeline()
+            reserved = {*clustering(timeline), *compacting(timeline)}
             assigned = buckets.assign_buckets(view, touched, inserts, small_bytes, reserved)
         make_writer = CopyOnWrite
         if self._reader.config.table_type != COPY_ON_WRITE:
