@@ -44,6 +44,19 @@ def alter_table(statement: Statement, command: a.AlterTable) -> None:
         if isinstance(first, a.AddConstraint):
             _check_stored_rows(statement, snapshot, first)
         snapshot.alter(alterations, new)
+        if table.format == "hudi":
+            _keep_options(statement, command, new)
+
+
+def _keep_options(statement: Statement, command: a.AlterTable, definition: Definition) -> None:
+    """As in Spark, the catalog holds a Hudi table's comment and properties, its write options."""
+    for alteration in command.alterations:
+        if isinstance(alteration, a.SetProperties | a.UnsetProperties | a.SetComment):
+            entry = _entry(statement, command.table)
+            given = Definition(definition.schema, properties=Options(entry.options))
+            new = _definition(statement, replace(given, comment=entry.comment), [alteration])
+            entry = replace(entry, options=dict(new.properties), comment=new.comment)
+            statement.catalog.store.put_table(entry, replace=True)
 
 
 def _definition(
