@@ -64,7 +64,7 @@ class InstantWriter:
             return
         # Markers come first, so that Hudi can roll back a writer that dies. This form of them,
         # its timeline server's, needs two files in all.
-        markers = (f"{path}.marker.{_marker_type(path, new)}\n" for _, path, new in files)
+        markers = (f"{path}.marker.{self._marker_type(path, new)}\n" for _, path, new in files)
         self._storage.put(f"{self.marker_directory}/MARKERS.type", b"TIMELINE_SERVER_BASED")
         self._storage.put(f"{self.marker_directory}/MARKERS0", "".join(markers).encode())
         for partition in {path.rpartition("/")[0] for _, path, new in files if new}:
@@ -77,6 +77,12 @@ class InstantWriter:
         moves = [(staged, f"{self._location}/{path}") for staged, path, _ in files]
         self._published = [target for _, target in moves]
         self._storage.publish(moves)
+
+    def _marker_type(self, path: str, is_new: bool) -> str:
+        """From version 8 on, a log file has one writer, and a rollback deletes it."""
+        if path.endswith(".parquet"):
+            return "CREATE" if is_new else "MERGE"
+        return "APPEND" if self._timeline.config.version < 8 else "CREATE"
 
     def complete(self, timeline: Timeline, metadata: CommitMetadata) -> None:
         """`timeline` is fresh: by default, a Spark writer rolls back all that is pending."""
@@ -117,10 +123,6 @@ class InstantWriter:
 
 def marker_directory(location: str, time: str) -> str:
     return f"{location}/.hoodie/.temp/{time}"
-
-
-def _marker_type(path: str, is_new: bool) -> str:
-    return "APPEND" if ".log." in path.rpartition("/")[2] else "CREATE" if is_new else "MERGE"
 
 
 def delete_empty_directories(storage: Storage, location: str, partition: str) -> None:

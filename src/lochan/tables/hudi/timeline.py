@@ -47,11 +47,11 @@ class Timeline:
         self.directory = f"{location}/.hoodie"
         if config.layout_version >= 2:
             self.directory += "/" + config.values.get(TIMELINE_PATH, "timeline")
-        self._instants = list(filter(None, map(_parse, storage.names(self.directory))))
+        self.instants = list(filter(None, map(_parse, storage.names(self.directory))))
 
     def completed(self, *actions: str) -> list[Instant]:
         """Oldest first."""
-        return [i for i in self._instants if i.state == "completed" and i.action in actions]
+        return [i for i in self.instants if i.state == "completed" and i.action in actions]
 
     def commits(self) -> list[Instant]:
         """The completed instants that changed the data, oldest first."""
@@ -83,8 +83,8 @@ class Timeline:
         return times
 
     def pending(self) -> Iterator[Instant]:
-        done = {i.time for i in self._instants if i.state == "completed"}
-        return (instant for instant in self._instants if instant.time not in done)
+        done = {i.time for i in self.instants if i.state == "completed"}
+        return (instant for instant in self.instants if instant.time not in done)
 
     def path(self, instant: Instant) -> str:
         return f"{self.directory}/{instant.file_name}"
@@ -93,7 +93,7 @@ class Timeline:
         """Above every time so far, even if a writer's clock or zone was ahead of ours."""
         in_utc = self.config.values.get("hoodie.table.timeline.timezone", "").upper() == "UTC"
         now = format_time(datetime.now(UTC if in_utc else None))
-        newest = max((max(i.time, i.completion_time or "") for i in self._instants), default="")
+        newest = max((max(i.time, i.completion_time or "") for i in self.instants), default="")
         if now > newest:
             return now
         # Old releases wrote whole seconds, and services add digits to a commit's time.

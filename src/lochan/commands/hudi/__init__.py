@@ -1,0 +1,1 @@
+"""Statements that only Hudi tables have."""

@@ -1,0 +1,230 @@
+"""Rewrites small file groups into large ones, sorted if the user asks."""
+
+import re
+from contextlib import ExitStack, closing
+from typing import Any
+
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.core.errors import AnalysisError, Unsupported
+from lochan.plan import operators as op
+from lochan.plan import typed
+from lochan.tables.hudi import pending_plans, refusals
+from lochan.tables.hudi.base_file import BaseFile, FileFormat
+from lochan.tables.hudi.buckets import looks_hashed
+from lochan.tables.hudi.commit_metadata import CommitMetadata, WriteStat
+from lochan.tables.hudi.file_system_view import FileSlice, join_path
+from lochan.tables.hudi.instant_writer import InstantWriter, conflict
+from lochan.tables.hudi.metadata_table import metadata_partitions
+from lochan.tables.hudi.reader import Reader
+from lochan.tables.hudi.schema import META_FIELDS
+from lochan.tables.hudi.services import config
+from lochan.tables.hudi.services.records import Record, serialize
+from lochan.tables.hudi.services.state import TableState
+from lochan.tables.hudi.table_config import field_list
+from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant
+from lochan.tables.hudi.write_config import WriteConfig, write_config
+from lochan.tables.table import Operation
+
+_STRATEGY = "org.apache.hudi.client.clustering.run.strategy.SparkSortAndSizeExecutionStrategy"
+
+
+def plans(state: TableState) -> dict[Instant, list[Record]]:
+    """The input groups of each clustering in the active timeline, oldest first."""
+    instants = state.timeline.completed(REPLACE_COMMIT) + state.pending(
+        REPLACE_COMMIT, "clustering"
+    )
+    found = {
+        instant: (state.plan(instant.time).get("clusteringPlan") or {}).get("inputGroups")
+        for instant in sorted(instants, key=lambda one: one.time)
+    }
+    return {instant: groups for instant, groups in found.items() if groups}
+
+
+def cluster_if_due(state: TableState) -> None:
+    options = state.services.clustering
+    known = list(plans(state))
+    last = known[-1].time if known else ""
+    times = [instant.time for instant in known if instant.state == "requested"]
+    if sum(commit.time > last for commit in state.commits) >= options.every:
+        times += filter(None, [schedule(state)])
+    for time in times if options.inline else ():
+        run(state, time)
+
+
+def schedule(state: TableState, partitions: list[str] | None = None) -> str | None:
+    """Gives the plan's time, if there is anything to cluster."""
+    options, reader = state.services.clustering, state.table.latest()
+    _write_config(state, reader)
+    _sort_columns(reader, options.sort_columns)
+    busy = {*pending_plans.compacting(state.timeline), *pending_plans.clustering(state.timeline)}
+    groups: list[list[FileSlice]] = []
+    for partition in _selected(
+        options, list(reader.view.partitions) if partitions is None else partitions
+    ):
+        slices = (reader.view.slices[number] for number in reader.view.partitions[partition])
+        small = [s for s in slices if s.size < options.small_file_bytes and s.group not in busy]
+        size = options.group_bytes
+        for one in sorted(small, key=lambda one: one.size, reverse=True):
+            if size + one.size >= options.group_bytes:
+                groups.append([])
+                size = 0
+            groups[-1].append(one)
+            size += one.size
+    if not (options.takes_single_files or options.sort_columns):
+        groups = [group for group in groups if len(group) > 1]
+    if not groups:
+        return None
+    order = {config.SORT_COLUMNS: ",".join(options.sort_columns)} if options.sort_columns else {}
+    plan = {
+        "inputGroups": [_group(state, group) for group in groups[: options.most_groups]],
+        "strategy": {"strategyClassName": _STRATEGY, "strategyParams": order},
+        "extraMetadata": {},
+        "preserveHoodieMetadata": True,
+    }
+    request = {"operationType": "CLUSTER", "clusteringPlan": plan, "extraMetadata": {}}
+    action = "clustering" if state.config.version >= 8 else REPLACE_COMMIT
+    instant = Instant(state.timeline.new_time(), action, "requested")
+    content = serialize("HoodieRequestedReplaceMetadata", request)
+    if not state.storage.put_if_absent(state.timeline.path(instant), content):
+        raise conflict(f"Another writer took the instant {instant.time}.")
+    state.reload()
+    return instant.time
+
+
+def run(state: TableState, time: str) -> None:
+    plan, reader = state.plan(time)["clusteringPlan"], state.table.latest()
+    strategy = plan.get("strategy") or {}
+    if strategy.get("strategyClassName", _STRATEGY) != _STRATEGY:
+        raise Unsupported(f"the clustering strategy {strategy['strategyClassName']}")
+    order = field_list((strategy.get("strategyParams") or {}).get(config.SORT_COLUMNS, ""))
+    order, write = _sort_columns(reader, order), _write_config(state, reader)
+    numbers = {one.group: number for number, one in enumerate(reader.view.slices)}
+    action = state.states(time)[0].action
+    instant = InstantWriter(state.location, state.timeline, action, time, REPLACE_COMMIT)
+    try:
+        instant.resume()
+        with state.storage.staging(instant.marker_directory) as staging:
+            meta = state.config.has_meta_fields
+            format = FileFormat(staging, time, reader.avro_schema, write, meta)
+            files: list[BaseFile] = []
+            inputs: list[FileSlice] = []
+            for group in plan["inputGroups"]:
+                found: dict[str, list[int]] = {}
+                for one in group["slices"]:  # an overwrite may have replaced it meanwhile
+                    if (key := (one["partitionPath"], one["fileId"])) in numbers:
+                        found.setdefault(key[0], []).append(numbers[key])
+                        inputs.append(reader.view.slices[numbers[key]])
+                for partition, members in found.items():
+                    files += _rewrite(reader, format, partition, sorted(members), order)
+            instant.publish([(f.staged, join_path(f.partition, f.name), True) for f in files])
+        latest = state.table.latest()
+        is_same = all(latest.view.latest.get(one.group) == one for one in inputs)
+        if not is_same or latest.data_schema != reader.data_schema:
+            raise conflict("Another writer changed a file group that was being clustered.")
+        state.prepare()
+        state.reload()
+        instant.complete(state.timeline, _metadata(reader, files, inputs))
+    except BaseException:
+        instant.abort()
+        raise
+    finally:
+        state.reload()
+
+
+def _selected(options: config.Clustering, partitions: list[str]) -> list[str]:
+    try:
+        pattern = re.compile(options.partition_pattern or ".*", re.DOTALL)
+    except re.error as error:
+        message = f"{config.PARTITION_PATTERN} is no regular expression: {error}."
+        raise AnalysisError("HUDI_INVALID_OPTION", message) from None
+    named = [one for one in partitions if not options.partitions or one in options.partitions]
+    return list(filter(pattern.fullmatch, named))
+
+
+def _write_config(state: TableState, reader: Reader) -> WriteConfig:
+    config.check_clustering(state.options)
+    options = state.table.hudi_options
+    write = write_config(state.config, reader.avro_schema, options, Operation("update"))
+    # A bucket's rows must stay in the file group that has its number.
+    if write.index.num_buckets or looks_hashed(reader.view):
+        raise Unsupported("clustering a Hudi table with a bucket index")
+    refusals.check_index(state.storage, state.location)
+    metadata_partitions(state.config, options)
+    size = state.services.clustering.target_file_bytes
+    return replace(write, max_file_bytes=size, allows_null_elements=True)
+
+
+def _sort_columns(reader: Reader, names: tuple[str, ...]) -> tuple[str, ...]:
+    """As the schema spells them."""
+    sortable = t.StructType((*META_FIELDS[:3], *reader.data_schema.fields))
+    fields = {name: sortable.find(name) for name in names}
+    for name, field in fields.items():
+        if field is None:
+            message = f"The table has no column `{name}` to sort by."
+            raise AnalysisError("HUDI_INVALID_OPTION", message)
+    return tuple(field.name for field in fields.values() if field)
+
+
+def _group(state: TableState, slices: list[FileSlice]) -> Record:
+    def path(one: FileSlice, name: str | None) -> str:
+        return join_path(state.location, one.partition, name) if name else ""
+
+    size = sum(one.size for one in slices)
+    return {
+        "slices": [
+            {
+                "dataFilePath": path(one, one.base_file),
+                "deltaFilePaths": [path(one, log.name) for log in one.logs],
+                "fileId": one.file_id,
+                "partitionPath": one.partition,
+                "bootstrapFilePath": "",
+            }
+            for one in slices
+        ],
+        "metrics": {"TOTAL_IO_READ_MB": size / 2**20},
+        "numOutputFileGroups": size // state.services.clustering.target_file_bytes + 1,
+        "extraMetadata": {},
+    }
+
+
+def _rewrite(
+    reader: Reader, format: FileFormat, partition: str, numbers: list[int], order: tuple[str, ...]
+) -> list[BaseFile]:
+    """Rows keep their commit times, so an incremental read does not see them again."""
+    columns = {f.name: typed.column_for(f) for f in (*META_FIELDS[:3], *reader.data_schema.fields)}
+    rows = reader.read(numbers, list(columns.values()))
+    if order:
+        rows = op.Sort(rows.output, rows, tuple(typed.SortKey(columns[name]) for name in order))
+    files: list[BaseFile] = []
+    with ExitStack() as stack:
+        stream: Any = reader.table.engine.stream(rows)
+        for batch in stack.enter_context(closing(stream)):
+            while batch.num_rows:
+                if not files or not files[-1].room(batch):
+                    stack.enter_context(closing(file := BaseFile(format, partition, None)))
+                    files.append(file)
+                part = batch.slice(0, files[-1].room(batch))
+                files[-1].write(part)
+                batch = batch.slice(part.num_rows)
+    return files
+
+
+def _metadata(reader: Reader, files: list[BaseFile], inputs: list[FileSlice]) -> CommitMetadata:
+    stats: dict[str, list[WriteStat]] = {}
+    replaced: dict[str, list[str]] = {}
+    for file in files:
+        stat = WriteStat(
+            file.file_id,
+            join_path(file.partition, file.name),
+            file.partition,
+            num_writes=file.rows,
+            num_inserts=file.rows,
+            total_write_bytes=file.size,
+            file_size_in_bytes=file.size,
+        )
+        stats.setdefault(file.partition, []).append(stat)
+    for one in inputs:
+        replaced.setdefault(one.partition, []).append(one.file_id)
+    return CommitMetadata(stats, {"schema": reader.avro_schema}, "CLUSTER", False, replaced)

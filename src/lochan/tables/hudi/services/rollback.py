@@ -1,0 +1,191 @@
+"""Removes what an instant wrote, and then the instant."""
+
+import time as clock
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from lochan.tables.hudi import log_format
+from lochan.tables.hudi.file_system_view import FileGroup, join_path
+from lochan.tables.hudi.heartbeat import SIGNATURE, heartbeat_path
+from lochan.tables.hudi.instant_writer import marker_directory
+from lochan.tables.hudi.services.cleaning import planned_slices
+from lochan.tables.hudi.services.records import Record
+from lochan.tables.hudi.services.state import WRITES, DataFile, TableState, data_file
+from lochan.tables.hudi.timeline import Instant
+
+_HEARTBEAT_SECONDS = 120
+# By default a Spark writer keeps no heartbeat, and may work for hours without a sign of life.
+_SILENT_SECONDS = 24 * 3600
+
+
+class Traces(Struct):
+    """The files of an instant. In version 6 it may also have appended to another's log file."""
+
+    files: list[DataFile] = []
+    shared_logs: list[DataFile] = []
+
+
+def roll_back_failed_writes(state: TableState) -> None:
+    """A plan stays, to be run again."""
+    for instant in state.pending("rollback"):
+        target = state.plan(instant.time).get("instantToRollback")
+        if target:
+            state.prepare()
+            _run(state, instant, Instant(target["commitTime"], target["action"]))
+    if state.services.failed_writes == "NEVER":
+        return
+    for instant in reversed(state.pending(*WRITES)):
+        is_waiting = instant.state == "requested" and is_plan(state, instant.time)
+        if not is_waiting and is_dead(state, instant):
+            roll_back(state, instant)
+
+
+def is_dead(state: TableState, instant: Instant) -> bool:
+    storage, policy = state.storage, state.services.failed_writes
+    heartbeat = storage.stat(heartbeat_path(state.location, instant.time))
+    if heartbeat and heartbeat.size and storage.read(heartbeat.path) == SIGNATURE:
+        return True  # its writer would be holding the lock
+    if heartbeat:
+        return clock.time() - heartbeat.modified / 1000 > _HEARTBEAT_SECONDS
+    signs = [storage.stat(state.timeline.path(instant))]
+    signs += storage.walk(marker_directory(state.location, instant.time))
+    silence = clock.time() - max((sign.modified for sign in signs if sign), default=0) / 1000
+    limits = {"EAGER": float("-inf"), "LAZY": _HEARTBEAT_SECONDS}
+    return silence > limits.get(policy or "", _SILENT_SECONDS)
+
+
+def roll_back(state: TableState, target: Instant) -> None:
+    found = traces(state, [target.time], _marked_groups(state, target))[target.time]
+    requests = [
+        _request(file) | {"filesToBeDeleted": [state.path(file)]} for file in found.files
+    ] + [_request(file) | {"logBlocksToBeDeleted": {file.name: 1}} for file in found.shared_logs]
+    plan = {"instantToRollback": instant_info(target), "RollbackRequests": requests}
+    _run(state, state.request("rollback", plan), target, found)
+
+
+def traces(
+    state: TableState, times: Iterable[str], groups: set[FileGroup] | None = None
+) -> dict[str, Traces]:
+    """Looks in these file groups, or else in the whole table."""
+    found = {time: Traces() for time in times}
+    partitions = None if groups is None else {partition for partition, _ in groups}
+    for file in state.files(partitions):
+        if not file.is_log or state.config.version >= 8:
+            if file.time in found:
+                found[file.time].files.append(file)
+        elif groups is None or file.group in groups:
+            blocks = log_format.parse(state.storage.read(state.path(file)))
+            writers = {block.header.get(log_format.INSTANT, "") for block in blocks} - {""}
+            for time in writers.intersection(found):
+                is_shared = not writers.issubset(found)
+                (found[time].shared_logs if is_shared else found[time].files).append(file)
+    return found
+
+
+def hide(state: TableState, time: str) -> None:
+    """Takes a completed instant back to inflight, so that readers pass over its files."""
+    states = state.states(time)
+    if states and states[-1].state == "completed":
+        if len(states) == 1:
+            inflight = Instant(time, states[0].action, "inflight")
+            state.storage.put(state.timeline.path(inflight), b"")
+        state.storage.delete(state.timeline.path(states[-1]))
+
+
+def erase(
+    state: TableState, rollback_time: str, target: Instant, found: Traces, keeps_plan: bool
+) -> Record:
+    """Gives the rollback's metadata."""
+    storage = state.storage
+    deleted: dict[str, list[str]] = defaultdict(list)
+    commands: dict[str, dict[str, int]] = defaultdict(dict)
+    for file in found.files:
+        storage.delete(state.path(file))
+        deleted[file.partition].append(state.path(file))
+    for file in found.shared_logs:
+        commands[file.partition] |= _append_command(state, file, rollback_time, target.time)
+    storage.delete_tree(marker_directory(state.location, target.time))
+    for instant in reversed(state.states(target.time)):
+        if not (keeps_plan and instant.state == "requested"):
+            storage.delete(state.timeline.path(instant))
+    storage.delete(heartbeat_path(state.location, target.time))
+    return {
+        "startRollbackTime": rollback_time,
+        "timeTakenInMillis": 0,
+        "totalFilesDeleted": len(found.files),
+        "commitsRollback": [target.time],
+        "instantsRollback": [instant_info(target)],
+        "partitionMetadata": {
+            partition: {
+                "partitionPath": partition,
+                "successDeleteFiles": deleted.get(partition, []),
+                "failedDeleteFiles": [],
+                "rollbackLogFiles": commands.get(partition, {}),
+                "logFilesFromFailedCommit": {},
+            }
+            for partition in deleted.keys() | commands.keys()
+        },
+    }
+
+
+def instant_info(instant: Instant) -> Record:
+    return {"commitTime": instant.time, "action": instant.action}
+
+
+def _run(state: TableState, instant: Instant, target: Instant, found: Traces | None = None) -> None:
+    def work() -> Record:
+        states = state.states(target.time)
+        was_completed = any(one.state == "completed" for one in states)
+        hide(state, target.time)
+        left = found or traces(state, [target.time])[target.time]
+        keeps_plan = not was_completed and is_plan(state, target.time)
+        return erase(state, instant.time, target, left, keeps_plan)
+
+    state.carry_out(instant, work)
+
+
+def is_plan(state: TableState, time: str) -> bool:
+    may_plan = any(one.action not in ("commit", "deltacommit") for one in state.states(time))
+    return may_plan and bool(planned_slices(state.plan(time)))
+
+
+def _request(file: DataFile) -> Record:
+    return {
+        "partitionPath": file.partition,
+        "fileId": file.file_id,
+        "latestBaseInstant": file.time,
+        "filesToBeDeleted": [],
+        "logBlocksToBeDeleted": {},
+    }
+
+
+def _marked_groups(state: TableState, target: Instant) -> set[FileGroup] | None:
+    """None if there are no markers to go by. A marker is a file, or a line in one."""
+    directory, markers = marker_directory(state.location, target.time), []
+    for entry in state.storage.walk(directory) if target.state != "completed" else ():
+        if ".marker." in entry.name:
+            markers.append(entry.path.removeprefix(f"{directory}/"))
+        elif entry.name.removeprefix("MARKERS").isdigit():
+            markers += state.storage.read(entry.path).decode(errors="replace").splitlines()
+    groups = set()
+    for marker in markers:
+        partition, _, name = marker.rpartition(".marker.")[0].rpartition("/")
+        file = data_file(partition.strip("/"), name)
+        if file is None or ".." in partition.split("/"):
+            return None
+        groups.add(file.group)
+    return groups or None
+
+
+def _append_command(state: TableState, log: DataFile, time: str, target: str) -> dict[str, int]:
+    """A new log file of the slice, which tells readers to pass over the target's blocks."""
+    siblings = (f for f in state.files([log.partition]) if f.group == log.group)
+    version = max(file.log_version or 0 for file in siblings if file.time == log.time) + 1
+    header = {log_format.INSTANT: time, log_format.TARGET_INSTANT: target, 3: "0"}
+    block = log_format.serialize(log_format.COMMAND_BLOCK, header, b"")
+    name = f".{log.file_id}_{log.time}.log.{version}_1-0-1"
+    path = join_path(state.location, log.partition, name)
+    state.storage.put(path, block)
+    return {path: len(block)}

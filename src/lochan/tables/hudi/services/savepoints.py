@@ -1,0 +1,137 @@
+"""Savepoints, and taking a table back to an earlier commit."""
+
+import time as clock
+from collections import defaultdict
+
+from lochan.tables.hudi.commit_metadata import read_commit, read_record
+from lochan.tables.hudi.file_system_view import join_path, view_as_of
+from lochan.tables.hudi.instant_writer import conflict
+from lochan.tables.hudi.services import archive, rollback
+from lochan.tables.hudi.services.records import Record, serialize
+from lochan.tables.hudi.services.state import WRITES, TableState, file_names, invalid
+from lochan.tables.hudi.timeline import Instant
+
+
+def create(state: TableState, time: str | None, user: str, comments: str) -> None:
+    if not time and not state.commits:
+        raise invalid(f"{state.location} has no commit to save.")
+    commit = state.find_commit(time) if time else state.commits[-1]
+    if any(savepoint.time == commit.time for savepoint in state.savepoints):
+        return
+    names: dict[str, list[str]] = defaultdict(list)
+    for one in view_as_of(state.location, state.timeline, commit.time).slices:
+        names[one.partition] += file_names(one)
+    _check_present(state, names, commit.time)
+    record = {
+        "savepointedBy": user,
+        "savepointedAt": int(clock.time() * 1000),
+        "comments": comments,
+        "partitionMetadata": {
+            partition: {"partitionPath": partition, "savepointDataFile": files}
+            for partition, files in names.items()
+        },
+    }
+    inflight = Instant(commit.time, "savepoint", "inflight")
+    state.storage.put(state.timeline.path(inflight), b"")
+    state.complete(inflight, serialize("HoodieSavepointMetadata", record))
+
+
+def delete(state: TableState, time: str | None) -> None:
+    savepoint = _find(state, time)
+    for instant in (savepoint, Instant(savepoint.time, "savepoint", "inflight")):
+        state.storage.delete(state.timeline.path(instant))
+    state.reload()
+
+
+def restore(state: TableState, time: str | None) -> None:
+    """Rolls back every write after the savepoint, which stays."""
+    savepoint = _find(state, time)
+    saved = read_record(state.timeline, savepoint)["partitionMetadata"]
+    _check_present(state, {p: saved[p]["savepointDataFile"] for p in saved}, savepoint.time)
+    if next(archive.commits(state, savepoint.time), None):
+        raise invalid(f"Commits after the savepoint {savepoint.time} have been archived.")
+    later = [one for one in state.commits + state.pending(*WRITES) if one.time > savepoint.time]
+    _check_removable(state, later)
+    if later:
+        later.sort(key=lambda one: one.time, reverse=True)
+        infos = list(map(rollback.instant_info, later))
+        plan = {"instantsToRollback": infos, "savepointToRestoreTimestamp": savepoint.time}
+        _restore(state, state.request("restore", plan), plan)
+
+
+def finish_restores(state: TableState) -> None:
+    """Those that a dead writer left half done."""
+    for instant in state.pending("restore"):
+        state.prepare()
+        _restore(state, instant, state.plan(instant.time))
+
+
+def roll_back_commit(state: TableState, time: str) -> None:
+    commit = state.find_commit(time)
+    later = [one.time for one in state.commits + state.pending(*WRITES) if one.time > time]
+    if later:
+        raise invalid(f"Only the last commit can be rolled back, and {max(later)} follows {time}.")
+    _check_removable(state, [commit])
+    if len(state.commits) == 1 and next(archive.commits(state, ""), None):
+        raise invalid(f"The commits before {time} have been archived.")
+    metadata = read_commit(state.timeline, commit)
+    stats, ids = metadata.partition_to_write_stats or {}, metadata.partition_to_replace_file_ids
+    needed = {(p, id, "") for p, replaced in (ids or {}).items() for id in replaced}
+    for partition in stats:
+        for stat in stats[partition]:
+            if (stat.path or "").endswith(".parquet") and stat.prev_commit not in ("null", time):
+                needed.add((partition, stat.file_id or "", stat.prev_commit or ""))
+    for file in state.files({partition for partition, _, _ in needed}):
+        if file.time != time:
+            needed -= {(*file.group, file.time), (*file.group, "")}
+    if needed:
+        raise invalid(f"The files that the commit {time} took the place of have been cleaned.")
+    rollback.roll_back(state, commit)
+
+
+def _restore(state: TableState, instant: Instant, plan: Record) -> None:
+    infos = plan.get("instantsToRollback") or []
+    targets = [Instant(info["commitTime"], info["action"]) for info in infos]
+
+    def work() -> Record:
+        for target in targets:
+            rollback.hide(state, target.time)
+        found = rollback.traces(state, [target.time for target in targets])
+        return {
+            "startRestoreTime": instant.time,
+            "instantsToRollback": [target.time for target in targets],
+            "restoreInstantInfo": infos,
+            "hoodieRestoreMetadata": {
+                one.time: [rollback.erase(state, instant.time, one, found[one.time], False)]
+                for one in targets
+            },
+        }
+
+    state.carry_out(instant, work)
+
+
+def _find(state: TableState, time: str | None) -> Instant:
+    """With no time, the latest."""
+    found = [one for one in state.savepoints if not time or one.time == time]
+    if not found:
+        raise invalid(f"{state.location} has no savepoint{f' at {time}' if time else ''}.")
+    return found[-1]
+
+
+def _check_present(state: TableState, names: dict[str, list[str]], time: str) -> None:
+    for partition, files in names.items():
+        for name in set(files).difference(
+            state.storage.names(join_path(state.location, partition))
+        ):
+            message = f"The table as of {time} needs {join_path(partition, name)}, which is gone."
+            raise invalid(message)
+
+
+def _check_removable(state: TableState, instants: list[Instant]) -> None:
+    saved = {savepoint.time for savepoint in state.savepoints}
+    for instant in instants:
+        if instant.time in saved:
+            raise invalid(f"The commit {instant.time} has a savepoint: delete that first.")
+        is_waiting = instant.state == "requested" and rollback.is_plan(state, instant.time)
+        if instant.state != "completed" and not is_waiting:
+            raise conflict(f"The write {instant.time} may still be running.")

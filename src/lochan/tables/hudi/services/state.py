@@ -1,0 +1,173 @@
+"""A table as the services see it. They all run under its lock."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from lochan.core.errors import AnalysisError
+from lochan.tables.hudi.commit_metadata import read_record
+from lochan.tables.hudi.file_system_view import (
+    BASE_FILE,
+    LOG_FILE,
+    FileGroup,
+    FileSlice,
+    join_path,
+    list_partitions,
+)
+from lochan.tables.hudi.metadata_table import drop_metadata_table
+from lochan.tables.hudi.services.config import service_config
+from lochan.tables.hudi.services.records import Record, serialize
+from lochan.tables.hudi.timeline import (
+    COMMIT,
+    COMPACTION,
+    DELTA_COMMIT,
+    REPLACE_COMMIT,
+    Instant,
+    Timeline,
+)
+
+if TYPE_CHECKING:
+    from lochan.tables.hudi.table import HudiTable
+
+COMMITS = (COMMIT, DELTA_COMMIT, REPLACE_COMMIT)
+WRITES = (*COMMITS, COMPACTION, "logcompaction", "clustering")
+
+_RECORD_NAMES = {
+    "clean": ("HoodieCleanerPlan", "HoodieCleanMetadata"),
+    "rollback": ("HoodieRollbackPlan", "HoodieRollbackMetadata"),
+    "restore": ("HoodieRestorePlan", "HoodieRestoreMetadata"),
+}
+
+
+class DataFile(Struct, frozen=True):
+    """A log file's time is that of its slice in version 6, and later that of its writer."""
+
+    partition: str
+    name: str
+    file_id: str
+    time: str
+    log_version: int | None
+
+    @property
+    def group(self) -> FileGroup:
+        return self.partition, self.file_id
+
+    @property
+    def is_log(self) -> bool:
+        return self.log_version is not None
+
+
+def data_file(partition: str, name: str) -> DataFile | None:
+    if base := BASE_FILE.fullmatch(name):
+        return DataFile(partition, name, base[1], base[2], None)
+    log = LOG_FILE.fullmatch(name)
+    return DataFile(partition, name, log[1], log[2], int(log[3])) if log else None
+
+
+def file_names(one: FileSlice) -> list[str]:
+    return [*filter(None, [one.base_file]), *(log.name for log in one.logs)]
+
+
+class TableState:
+    def __init__(self, table: "HudiTable") -> None:
+        self.table = table
+        self.storage = table.storage
+        self.location = table.location
+        self.config = table.config()
+        self.options = self.config.values | table.hudi_options
+        self.services = service_config(self.options)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.storage, self.location, self.config)
+
+    @cached_property
+    def _archived_completions(self) -> dict[str, str]:
+        return self.timeline.archived_completions()
+
+    def completion_of(self, time: str) -> str:
+        """In layout 2. A log that version 6 left has the time of its slice, which will do."""
+        active = (one.completion_time for one in self.timeline.instants if one.time == time)
+        return next(filter(None, active), None) or self._archived_completions.get(time) or time
+
+    def reload(self) -> None:
+        self.__dict__.pop("timeline", None)
+
+    @property
+    def commits(self) -> list[Instant]:
+        return self.timeline.commits()
+
+    @property
+    def savepoints(self) -> list[Instant]:
+        return self.timeline.completed("savepoint")
+
+    def pending(self, *actions: str) -> list[Instant]:
+        """Oldest first, each in the furthest state that it has reached."""
+        found = [one for one in self.timeline.pending() if one.action in actions]
+        found.sort(key=lambda one: (one.time, one.state == "inflight"))
+        return list({one.time: one for one in found}.values())
+
+    def states(self, time: str) -> list[Instant]:
+        """An instant's files, from requested to completed. A savepoint is an instant apart."""
+        order = ("requested", "inflight", "completed")
+        found = (i for i in self.timeline.instants if i.time == time and i.action != "savepoint")
+        return sorted(found, key=lambda one: order.index(one.state))
+
+    def plan(self, time: str) -> Record:
+        """Empty if the instant has none."""
+        requested = [one for one in self.states(time) if one.state == "requested"]
+        return (read_record(self.timeline, requested[0]) if requested else None) or {}
+
+    def find_commit(self, time: str) -> Instant:
+        for commit in self.commits:
+            if commit.time == time:
+                return commit
+        raise invalid(f"The active timeline of {self.location} has no commit '{time}'.")
+
+    def path(self, file: DataFile) -> str:
+        return join_path(self.location, file.partition, file.name)
+
+    def files(self, partitions: Iterable[str] | None = None) -> Iterator[DataFile]:
+        """Every base file and log file, committed or not."""
+        listed = list_partitions(self.storage, self.location)
+        if partitions is not None:
+            listed = ((p, self.storage.names(join_path(self.location, p))) for p in partitions)
+        for partition, names in listed:
+            yield from filter(None, (data_file(partition, name) for name in names))
+
+    def prepare(self) -> None:
+        """Comes before any change, which a metadata table would know nothing of."""
+        drop_metadata_table(self.storage, self.location, self.table.config(), self.options)
+
+    def request(self, action: str, plan: Record) -> Instant:
+        self.prepare()
+        instant = Instant(self.timeline.new_time(), action, "requested")
+        self.storage.put(self.timeline.path(instant), serialize(_RECORD_NAMES[action][0], plan))
+        return instant
+
+    def carry_out(self, instant: Instant, work: Callable[[], Record]) -> Record:
+        """Completes a clean, a rollback or a restore. `work` must be safe to do twice."""
+        started, timeline = time.monotonic(), self.timeline
+        requested = timeline.path(Instant(instant.time, instant.action, "requested"))
+        if instant.state == "requested":
+            inflight = timeline.path(Instant(instant.time, instant.action, "inflight"))
+            self.storage.put(inflight, self.storage.read(requested))
+        result = work() | {"timeTakenInMillis": int((time.monotonic() - started) * 1000)}
+        self.complete(instant, serialize(_RECORD_NAMES[instant.action][1], result))
+        return result
+
+    def complete(self, instant: Instant, content: bytes) -> None:
+        completion = None
+        if self.config.layout_version >= 2:
+            self.reload()
+            completion = self.timeline.new_time()
+        completed = Instant(instant.time, instant.action, "completed", completion)
+        self.storage.put(self.timeline.path(completed), content)
+        self.reload()
+
+
+def invalid(message: str) -> AnalysisError:
+    return AnalysisError("HUDI_INVALID_INSTANT", message)
