@@ -37,17 +37,24 @@ def upsert_and_delete(db, path):
     """Gives the first row of a shared table a new value in one column, and deletes the last."""
     table, config = f"hudi.`{path}`", open_table(db, path).latest().config
     key = config.record_key_fields[0]
+    order = ", ".join((key, *config.ordering_fields))
     names = [name for name in db.sql(f"select * from {table}").schema.names if name[0] != "_"]
-    before = db.sql(f"select {', '.join(names)} from {table} order by {key}").to_arrow().to_pylist()
+    before = (
+        db.sql(f"select {', '.join(names)} from {table} order by {order}").to_arrow().to_pylist()
+    )
     db.sql(f"set {DROP_INDEXES}=true")
     db.sql("set hoodie.spark.sql.insert.into.operation=upsert")
     if not before:
         db.sql(f"insert into {table} ({key}) values (1), (2)")
         before = [dict.fromkeys(names) | {key: value} for value in (1, 2)]
     fixed = (*config.record_key_fields, *config.partition_fields, *config.ordering_fields)
-    text = next(n for n in names if n not in fixed and isinstance(before[0][n], str | None))
-    values = ", ".join("'changed'" if name == text else name for name in names)
+    free = (name for name in names if name not in fixed)
+    changed = next(name for name in free if isinstance(before[0][name], str | bool | None))
+    value = not before[0][changed] if isinstance(before[0][changed], bool) else "changed"
+    values = ", ".join(repr(value) if name == changed else name for name in names)
     db.sql(f"insert into {table} select {values} from {table} where {key} = {before[0][key]!r}")
     db.sql(f"delete from {table} where {key} = {before[-1][key]!r}")
-    after = db.sql(f"select {', '.join(names)} from {table} order by {key}").to_arrow().to_pylist()
-    assert after == [before[0] | {text: "changed"}, *before[1:]][:-1]
+    after = (
+        db.sql(f"select {', '.join(names)} from {table} order by {order}").to_arrow().to_pylist()
+    )
+    assert after == [before[0] | {changed: value}, *before[1:]][:-1]

@@ -145,6 +145,7 @@ def test_one_of_two_rows_with_one_key(db, tmp_path, statement):
 
 
 def test_compaction_leaves_later_logs_in_force(db, path):
+    db.sql("set hoodie.compact.inline=false")
     table = open_table(db, path)
     assert not compaction.is_due(table)
     time = compaction.schedule(table)
@@ -197,7 +198,7 @@ def test_damage_is_an_error_or_loses_no_row(db, request, tmp_path, source):
         path = mor_table(db, tmp_path / "t", 6)
         db.sql("insert into t values (1, 5, 'a'), (2, 5, 'a'), (3, 5, 'a')")
         db.sql(
-            "merge into t using values (1), (2) s(id) on t.id = s.id"
+            "merge into t using (select id from range(1, 3)) s on t.id = s.id"
             " when matched and s.id = 1 then delete when matched then update set v = 'b'"
         )
     else:
@@ -243,3 +244,38 @@ def test_files_are_pruned_by_column_range(db, tmp_path, kind):
     assert [rows(db, f"select id from t where {test}") for test in tests] == expected
     with pytest.raises(LochanError, match="p=0"):
         rows(db, "select id from t where id < 3")
+
+
+def test_a_merge_that_sets_some_columns_under_a_global_index(db, tmp_path):
+    db.sql("set hoodie.index.type=GLOBAL_BLOOM")
+    db.sql("set hoodie.bloom.index.update.partition.path=false")
+    db.sql(
+        "create table cards (id int, holder string, bal int, ts bigint, region string)"
+        " using hudi partitioned by (region)"
+        " tblproperties (type='mor', primaryKey='id', preCombineField='ts')"
+    )
+    db.sql("insert into cards values (1, 'h1', 10, 1, 's')")
+    db.sql(
+        "merge into cards t using (select 1 id, 25 bal, 2L ts) s on t.id = s.id"
+        " when matched then update set t.bal = s.bal, t.ts = s.ts"
+    )
+    assert rows(db, "select id, holder, bal, ts, region from cards") == [(1, "h1", 25, 2, "s")]
+
+
+def test_logs_from_before_a_column_was_added(db, path):
+    db.sql("alter table t add columns (extra struct<a: int>)")
+    db.sql("update t set extra = named_struct('a', 7) where id = 3")
+    assert rows(db, "select id, v, extra.a from t") == [(1, "b", None), (3, "a", 7)]
+
+
+def test_a_group_that_has_only_logs(db, path):
+    commit = commits(path)[0]
+    for file in [*commit.parent.glob(f"{commit.name[:17]}*"), *path.glob("*.parquet")]:
+        file.unlink()
+    path = moved(path)
+    compacted = f"select id, v from hudi_query('{path}', 'read_optimized')"
+    assert state(db, path) == [(1, 6, "b")]
+    assert rows(db, compacted) == []
+    db.sql(f"update hudi.`{path}` set v = 'c'")
+    compaction.compact(open_table(db, path))
+    assert rows(db, compacted) == [(1, "c")]

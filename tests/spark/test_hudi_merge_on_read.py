@@ -113,8 +113,8 @@ def test_sparks_rules_for_deletes_and_partial_updates(db, hudi_spark, tmp_path):
         upsert((2, 8, "newer"))
         spark.sql("refresh table t")
         spark.sql(
-            "merge into t using values (2, 9L), (6, 6L), (7, 1L) s(id, ts) on t.id = s.id"
-            " when matched then update set v = 'part', ts = s.ts"
+            "merge into t using (select * from values (2, 9L), (6, 6L), (7, 1L) v(id, ts)) s"
+            " on t.id = s.id when matched then update set v = 'part', ts = s.ts"
         )
         check(db, spark, path)
         assert rows(db, f"select id, w from hudi.`{path}` where v = 'part'") == [

@@ -179,9 +179,13 @@ class MergeOnReadWriter(CopyOnWrite, frozen=True):
             for one in numbers:
                 owner = reader.view.slices[one]
                 data_block, count = self._data_block(
-                    owner, updated(one) if self.changes.updates else ()
+                    owner, updated(one, None) if self.changes.updates else ()
                 )
-                keys = [batch.column(0) for batch in deleted(one)] if self.changes.deletes else []
+                keys = (
+                    [batch.column(0) for batch in deleted(one, None)]
+                    if self.changes.deletes
+                    else []
+                )
                 content = data_block + self._delete_block(owner, keys)
                 staged = Path(self.format.directory, str(uuid.uuid4()))
                 staged.write_bytes(content)
