@@ -92,13 +92,21 @@ class Timeline:
     def new_time(self) -> str:
         """Above every time so far, even if a writer's clock or zone was ahead of ours."""
         in_utc = self.config.values.get("hoodie.table.timeline.timezone", "").upper() == "UTC"
-        now = format_time(datetime.now(UTC if in_utc else None))
+        now = format_time(datetime.now(UTC) if in_utc else _on_our_clock(datetime.now(UTC)))
         newest = max((max(i.time, i.completion_time or "") for i in self.instants), default="")
         if now > newest:
             return now
         # Old releases wrote whole seconds, and services add digits to a commit's time.
         last = datetime.strptime(newest.ljust(17, "9")[:17], _FORMAT)
         return format_time(last + timedelta(milliseconds=1))
+
+
+def _on_our_clock(moment: datetime) -> datetime:
+    """Local time, as in Hudi, but never ahead of UTC, which most clusters keep.
+
+    Spark does not look at the newest instant, and its write is lost if it gets an earlier one.
+    """
+    return min(moment.astimezone(zone).replace(tzinfo=None) for zone in (None, UTC))
 
 
 def format_time(moment: datetime) -> str:
@@ -114,7 +122,7 @@ def instant_time(text: str) -> str:
     except ValueError:
         message = f"'{text}' is no instant time (yyyyMMddHHmmssSSS), date, or date and time."
         raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message) from None
-    return format_time(moment.astimezone() if moment.tzinfo else moment)
+    return format_time(_on_our_clock(moment) if moment.tzinfo else moment)
 
 
 @lru_cache(maxsize=16384)
