@@ -8,7 +8,7 @@ from pyspark.sql.types import IntegerType, LongType, StructField, StructType
 
 def rows(table):
     frame = table.toDF() if hasattr(type(table), "history") else table
-    return sorted(map(tuple, frame.collect()))
+    return sorted(map(tuple, frame.select("*").collect()))  # Spark would reuse its last plan
 
 
 def operations(table):
@@ -126,7 +126,12 @@ def test_builders(spark, tmp_path):
     assert build(DeltaTable.createIfNotExists, "b").toDF().columns == ["a"]
     assert refusal(lambda: build(DeltaTable.create, "b"))
     assert build(DeltaTable.replace, "c").toDF().columns == ["c"]
-    assert build(DeltaTable.createOrReplace, "d").toDF().columns == ["d"]
+    # Without a name in the catalog, this only checks the table that is there.
+    spark.sql(f"insert into delta.`{tmp_path}/t` values ('kept')")
+    assert rows(build(DeltaTable.createOrReplace, "c")) == [("kept",)]
+    assert refusal(lambda: build(DeltaTable.createOrReplace, "d"))
+    again = DeltaTable.createOrReplace(spark).tableName("built").addColumn("e", "int").execute()
+    assert (again.toDF().columns, rows(again)) == (["e"], [])
     clustered = DeltaTable.create(spark).tableName("c").addColumn("k", "int").clusterBy("k")
     assert clustered.execute().detail().first().clusteringColumns == ["k"]
 
@@ -158,12 +163,15 @@ def test_restore_and_clone(spark, tmp_path):
     moment = table.history(1).selectExpr("string(timestamp)").first()[0]
     assert table.restoreToVersion(0).first().num_restored_files == 1
     assert len(rows(table)) == 3
-    assert len(rows(table.clone(str(tmp_path / "copy"), isShallow=True))) == 3
-    assert rows(table.cloneAtVersion(1, "named", True, properties={"k": "v"})) == [(1, "a")]
-    assert DeltaTable.forName(spark, "named").detail().first().properties == {"k": "v"}
+    table.clone(str(tmp_path / "copy"), isShallow=True)
+    assert len(rows(DeltaTable.forPath(spark, str(tmp_path / "copy")))) == 3
+    table.cloneAtVersion(1, "named", True, properties={"k": "v"})
+    named = DeltaTable.forName(spark, "named")
+    assert (rows(named), named.detail().first().properties) == ([(1, "a")], {"k": "v"})
     assert refusal(lambda: table.clone("named", True))
-    DeltaTable.forName(spark, "named").delete()
-    assert len(rows(table.clone("named", True, replace=True))) == 3
+    named.delete()
+    table.clone("named", True, replace=True)
+    assert len(rows(named)) == 3
     table.restoreToTimestamp(moment)
     assert rows(table) == [(1, "a")]
 

@@ -38,7 +38,9 @@ def create_table(statement: Statement, command: CreateTable) -> None:
 
     if by_path:
         table = statement.table_at(format, command.name[1], options)
-        exists, entry = table.exists(), None
+        # Delta only checks the table at a path against a CREATE OR REPLACE that has no query.
+        adopts = format == "delta" and command.mode == "create_or_replace" and not command.query
+        exists, entry = table.exists() and not adopts, None
     else:
         old = catalog.find(command.name)
         entry = new_entry(statement, command, format, options, old)
