@@ -1,27 +1,28 @@
 """What passes between the benchmark and the process that it measures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 Rows = list[tuple[Any, ...]]
-# Does the work once, and gives the rows of each query in it.
-Timed = Callable[[], list[Rows]]
+# The rows of each query. A function stands for rows that are worked out after the clock stops.
+Results = Sequence[Rows | Callable[[], Rows]]
+Native = Callable[["Job"], Results]
 
 
 @dataclass(frozen=True)
 class Job:
-    engine: str
-    native: Callable[["Job"], Timed] | None
-    conf: dict[str, str]
+    native: Native | None
     warehouse: Path
     parquet: dict[str, Path]
     given: list[str]
     set_up: list[str]
     statements: list[str]
+    tear_down: list[str]
     queries: list[str]  # those of the statements whose rows are compared
-    warm_up: bool
+    whole_table: bool
+    twice: bool
 
 
 @dataclass(frozen=True)

@@ -1,110 +1,115 @@
-"""One run of one piece of work on one engine, in a process and a folder of its own."""
+"""Runs of pieces of work, each on its own fresh copy of the tables."""
 
 import os
-import pickle
 import shutil
-import sys
 import tempfile
 import time
-from dataclasses import dataclass, replace
-from importlib.metadata import version
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.agreement import checksum
+from benchmarks.engines import SPARK, Process, lochan_sql
 from benchmarks.job import Job, Measurement
-from benchmarks.works import Work
-from judge import tpch
+from benchmarks.works.data import parquet_files
+from benchmarks.works.work import Table, Work
 from judge.cases import is_query
-from judge.environments import REPOSITORY, cached, run, virtual_environment
-from judge.releases import FORMAT_SETTINGS, LOCAL_SETTINGS, RELEASES
-
-_SPARK = {"delta": RELEASES["spark4"], "hudi": RELEASES["hudi1"]}
-_PEERS = {
-    "sail": ["pysail==0.7.2", "pyspark-client==4.2.0", "pandas<3"],
-    "deltalake": [f"deltalake=={version('deltalake')}", "pyarrow"],
-    "hudi": [f"hudi=={version('hudi')}", "pyarrow"],
-    "duckdb": [f"duckdb=={version('duckdb')}"],
-}
-# Spark's default of 200 partitions suits a cluster, and would slow it here.
-_SPARK_TUNING = {
-    "spark.master": "local[*]",
-    "spark.sql.shuffle.partitions": str(os.cpu_count()),
-    "spark.databricks.delta.snapshotPartitions": str(os.cpu_count()),
-}
+from judge.environments import cached
 
 
-@dataclass(frozen=True)
 class Bench:
-    scale: float
-    writer: str  # the engine that makes the tables that every engine is given
-    scratch: Path
+    def __init__(self, writer: str, scratch: Path) -> None:
+        self._writer = writer  # the engine that makes the tables that every engine is given
+        self._scratch = scratch
+        self._tables: dict[Table, Path] = {}
 
-    def measure(self, work: Work, engine: str) -> Measurement:
-        with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-            warehouse = Path(folder) / "spark-warehouse"
-            warehouse.mkdir()
-            if work.given:
-                tables = self._tables(work.table_format)
-                for name in work.given:
-                    shutil.copytree(tables / name, warehouse / name)
-            measurement = self._run(work, engine, warehouse)
-            sums = [checksum(warehouse / name, work.table_format) for name in work.written]
-            return replace(measurement, results=measurement.results + sums)
+    def prepare(self, works: Iterable[Work]) -> None:
+        """Makes the given tables, with at most one process of the writer for each format."""
+        writers: dict[str, Process] = {}
 
-    def _tables(self, table_format: str) -> Path:
-        statements = tpch.load_statements(self.scale, table_format)
+        def write(table: Table, table_format: str, warehouse: Path) -> None:
+            if table.base:
+                _copy(folder_of(table.base, table_format), warehouse / table.name)
+            if callable(table.recipe):
+                table.recipe(warehouse / table.name, table.scale)
+                return
+            if table_format not in writers:
+                process = self.start(self._writer, table_format)
+                writers[table_format] = stack.enter_context(closing(process))
+            given = [table.base] if table.base else []
+            work = Work("", table_format, table.scale, table.recipe, given, written=table.name)
+            writers[table_format].run(_job(work, self._writer, warehouse))
 
-        def write(folder: Path) -> None:
-            self._run(Work("Load", table_format, statements), self.writer, folder / "tables")
+        def folder_of(table: Table, table_format: str) -> Path:
+            if table not in self._tables:
+                if self._writer == "spark":
+                    recipe = (SPARK[table_format], table.description)
+                    folder = cached("table", recipe, lambda into: write(table, table_format, into))
+                else:  # what Lochan writes changes with its source, so it is not kept
+                    write(table, table_format, folder := self._folder())
+                self._tables[table] = folder / table.name
+            return self._tables[table]
 
-        if self.writer == "spark":
-            return cached("tables", (_SPARK[table_format], statements), write) / "tables"
-        # What Lochan writes changes with its source, so it is not kept.
-        folder = self.scratch / table_format
-        if not folder.exists():
-            folder.mkdir()
-            write(folder)
-        return folder / "tables"
+        with ExitStack() as stack:
+            for work in works:
+                for table in work.given:
+                    folder_of(table, work.table_format)
 
-    def _run(self, work: Work, engine: str, warehouse: Path) -> Measurement:
-        python, env = _environment(engine, work.table_format)
-        job, output = warehouse.with_name("job"), warehouse.with_name("measurement")
-        job.write_bytes(pickle.dumps(self._job(work, engine, warehouse)))
+    def start(self, engine: str, table_format: str) -> Process:
+        return Process(engine, table_format, self._folder())
+
+    def measure(self, work: Work, process: Process) -> tuple[Measurement, Path]:
+        """Also gives the folder of the tables, as the work left them."""
+        warehouse = self._folder()
+        for table in work.given:
+            _copy(self._tables[table], warehouse / table.name)
+        job = _job(work, process.engine, warehouse)
         os.sync()  # so that no run pays for writing out the files of the one before
-        start = time.perf_counter()
-        run(python, "-m", "benchmarks.worker", job, output, env=env, cwd=warehouse.parent)
-        seconds = time.perf_counter() - start
-        measurement: Measurement = pickle.loads(output.read_bytes())
-        return replace(measurement, seconds=seconds) if work.whole_process else measurement
+        return process.run(job), warehouse
 
-    def _job(self, work: Work, engine: str, warehouse: Path) -> Job:
-        conf = {"spark.sql.warehouse.dir": str(warehouse), "spark.sql.session.timeZone": "UTC"}
-        if engine == "spark":
-            conf |= LOCAL_SETTINGS | _SPARK_TUNING | FORMAT_SETTINGS[work.table_format]
-        parquet = tpch.parquet_files(self.scale)
-        statements = [text.format(warehouse=warehouse, **parquet) for text in work.statements]
-        set_up = [
+    def measure_process(self, work: Work, engine: str) -> tuple[Measurement, Path]:
+        """From start to exit."""
+        folder = self._folder()
+        if engine == "lochan":
+            return lochan_sql(list(work.statements), folder), folder
+        job = _job(work, engine, folder)
+        with closing(Process(engine, work.table_format, folder)) as process:
+            measurement = process.run(job)
+        return replace(measurement, seconds=time.perf_counter() - process.started), folder
+
+    def _folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch))
+
+
+def _job(work: Work, engine: str, warehouse: Path) -> Job:
+    native, parquet = work.natives.get(engine), parquet_files(work.scale)
+    statements = [text.format(warehouse=warehouse, **parquet) for text in work.statements]
+    given = [table.name for table in work.given]
+    named = [] if native or work.by_path else given
+    created = [work.written] if work.written and not (native or given) else []
+    return Job(
+        native=native,
+        warehouse=warehouse,
+        parquet=parquet,
+        given=given,
+        set_up=[
             f"create table {name} using {work.table_format} location '{warehouse / name}'"
-            for name in work.given
-        ]
-        return Job(
-            engine=engine,
-            native=work.natives.get(engine),
-            conf=conf,
-            warehouse=warehouse,
-            parquet=parquet,
-            given=list(work.given),
-            # The first statement finishes an engine's start-up.
-            set_up=set_up if work.whole_process else ["select 1", *set_up],
-            statements=statements,
-            queries=list(filter(is_query, statements)),
-            warm_up=work.warm_up,
-        )
+            for name in named
+        ],
+        statements=statements,
+        tear_down=[f"drop table if exists {name}" for name in named + created],
+        queries=[text for text in statements if is_query(text) or text.startswith("describe")],
+        whole_table=work.whole_table,
+        twice=work.twice,
+    )
 
 
-def _environment(engine: str, table_format: str) -> tuple[Path, dict[str, str]]:
-    if engine == "spark":
-        return _SPARK[table_format].install()
-    own = engine.startswith("lochan")
-    python = Path(sys.executable) if own else virtual_environment(engine, _PEERS[engine])
-    return python, os.environ | {"PYTHONPATH": str(REPOSITORY)}
+def _copy(source: Path, target: Path) -> None:
+    """No engine changes a Parquet file in place, so those are linked where that is possible."""
+
+    def copy_file(old: str, new: str) -> None:
+        is_linked = old.endswith(".parquet") and os.stat(old).st_dev == device
+        (os.link if is_linked else shutil.copy2)(old, new)
+
+    device = target.parent.stat().st_dev
+    shutil.copytree(source, target, copy_function=copy_file)

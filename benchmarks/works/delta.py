@@ -1,0 +1,146 @@
+"""Work on Delta tables."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from benchmarks.natives import deltalake as peer
+from benchmarks.works import delta_tables
+from benchmarks.works.work import Table, Work, load, tpch_queries
+from judge import tpch
+
+_GUIDE = (
+    "create table delta_tbl (id int, name string) using delta",
+    'insert into delta_tbl values (1, "a1"), (2, "a2")',
+    "update delta_tbl set name = 'a1_new' where id = 1",
+    "delete from delta_tbl where id = 1",
+    "select * from delta_tbl",
+)
+_UPDATE = f"update lineitem set l_comment = 'changed' where {peer.ONE_PERCENT}"
+_DELETE = f"delete from lineitem where {peer.ONE_PERCENT}"
+_MERGE = (
+    f"merge into lineitem t using (select * from parquet.`{{changes}}`) s on {peer.SAME_KEY} "
+    "when matched then update set * when not matched then insert *"
+)
+_ENABLE = "alter table lineitem set tblproperties ('delta.enable{}' = 'true')"
+_SAIL = ["sail"]
+
+
+def works(scale: float) -> dict[str, Work]:
+    tables = {name: Table(name, scale, (load(name, "delta"),)) for name in tpch.PRIMARY_KEYS}
+    lineitem = tables["lineitem"]
+    vectors = Table("lineitem", scale, (_ENABLE.format("DeletionVectors"),), lineitem)
+    changed = Table("lineitem", scale, (_ENABLE.format("ChangeDataFeed"), _UPDATE), lineitem)
+    fragments = Table("lineitem", scale, delta_tables.in_fragments)
+    compacted = Table("lineitem", scale, delta_tables.compacted, fragments)
+    commits, files = delta_tables.commit_count(scale), delta_tables.file_count(scale)
+
+    def read(title: str, table: Table, text: str, native: Any, **more: Any) -> Work:
+        return Work(title, "delta", scale, [text], [table], natives={"deltalake": native}, **more)
+
+    def write(title: str, table: Table, text: str, native: Any, **more: Any) -> Work:
+        return read(title, table, text, native, written="lineitem", **more)
+
+    changes = {
+        "update": write("UPDATE 1%", lineitem, _UPDATE, peer.update, also=_SAIL),
+        "delete": write("DELETE 1%", lineitem, _DELETE, peer.delete, also=_SAIL),
+        "merge": write("MERGE 1%", lineitem, _MERGE, peer.merge, also=_SAIL),
+    }
+    by_vectors = {
+        f"{name}-dv": replace(
+            work, title=f"{work.title}, deletion vectors", given=[vectors], natives={}
+        )
+        for name, work in changes.items()
+    }
+    return {
+        "start": Work(
+            "Create, insert, update, delete, select: a whole process",
+            "delta",
+            scale,
+            _GUIDE,
+            also=["lochan-pyspark", "sail"],
+            whole_process=True,
+        ),
+        "tpch": tpch_queries("delta", list(tables.values()), _SAIL),
+        "load": replace(
+            write("Load lineitem", lineitem, load("lineitem", "delta"), peer.load, also=_SAIL),
+            given=[],
+        ),
+        "append": write(
+            "Append 1%",
+            lineitem,
+            "insert into lineitem select * from parquet.`{changes}`",
+            peer.append,
+            also=_SAIL,
+        ),
+        "commits": Work(
+            f"{commits} one-row commits",
+            "delta",
+            scale,
+            [
+                "create table t (id bigint) using delta location '{warehouse}/t'",
+                *(f"insert into t values ({number})" for number in range(commits)),
+            ],
+            written="t",
+            also=_SAIL,
+            natives={"deltalake": partial(peer.commit_rows, commits)},
+        ),
+        **changes,
+        **by_vectors,
+        "optimize": write(
+            f"OPTIMIZE {commits} files (a quarter of lineitem)",
+            fragments,
+            "optimize lineitem",
+            peer.compact,
+            counts_files=True,
+        ),
+        "zorder": write(
+            "The same with ZORDER BY two columns",
+            fragments,
+            f"optimize lineitem zorder by ({', '.join(peer.Z_COLUMNS)})",
+            peer.z_order,
+        ),
+        "vacuum": write(
+            f"VACUUM {commits} files",
+            compacted,
+            "vacuum lineitem retain 0 hours",
+            peer.vacuum,
+            counts_files=True,
+        ),
+        "restore": write(
+            f"RESTORE {commits - 1} files",
+            compacted,
+            f"restore table lineitem to version as of {commits - 2}",
+            partial(peer.restore, commits - 2),
+        ),
+        "history": read(
+            f"History of {commits} commits",
+            fragments,
+            "describe history delta.`{warehouse}/lineitem`",
+            peer.history,
+            by_path=True,
+            columns=(0, 4),
+        ),
+        "feed": read(
+            "Change feed of a 1% update",
+            changed,
+            f"select _change_type, count(*), {peer.SUMS} "
+            "from table_changes('lineitem', 2) group by 1 order by 1",
+            peer.change_feed,
+        ),
+        "travel": read(
+            "Time travel, and sum two columns",
+            changed,
+            f"select {peer.SUMS} from lineitem version as of 0",
+            peer.time_travel,
+            also=_SAIL,
+        ),
+        "prune": read(
+            f"Open {files:,} files and prune to one",
+            Table("t", scale, delta_tables.many_files),
+            "select id from delta.`{warehouse}/t` where id = 7",
+            peer.prune,
+            also=_SAIL,
+            by_path=True,
+        ),
+    }

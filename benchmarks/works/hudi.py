@@ -1,0 +1,48 @@
+"""Work on Hudi tables."""
+
+from benchmarks.natives import hudi as peer
+from benchmarks.works.work import Table, Work, load, tpch_queries
+from judge import tpch
+
+_TYPES = {"cow": "copy-on-write", "mor": "merge-on-read"}
+
+
+def _load(name: str, table_type: str) -> str:
+    properties = f"type = '{table_type}', primaryKey = '{tpch.PRIMARY_KEYS[name]}'"
+    if name == "lineitem":  # no change alters this column, so the later row wins
+        properties += ", preCombineField = 'l_suppkey'"
+    return load(name, f"hudi tblproperties ({properties})")
+
+
+def _upsert(file: str) -> tuple[str, ...]:
+    return (
+        "set hoodie.spark.sql.insert.into.operation = upsert",
+        f"insert into lineitem select * from parquet.`{{{file}}}`",
+        "reset hoodie.spark.sql.insert.into.operation",
+    )
+
+
+def works(scale: float) -> dict[str, Work]:
+    tables = [Table(name, scale, (_load(name, "cow"),)) for name in tpch.PRIMARY_KEYS]
+    found = {"tpch": tpch_queries("hudi", tables, [])}
+    for short, table_type in _TYPES.items():
+        loaded = Table("lineitem", scale, (_load("lineitem", short),))
+        with_logs = Table("lineitem", scale, _upsert("changes"), loaded)
+        for name, title, statements, given in [
+            ("load", "Load lineitem", loaded.recipe, []),
+            ("upsert", "Upsert 1%", _upsert("changes"), [loaded]),
+            ("row", "Upsert one row", _upsert("one_row"), [loaded]),
+        ]:
+            found[f"{name}-{short}"] = Work(
+                f"{title}, {table_type}", "hudi", scale, statements, given, written="lineitem"
+            )
+        found[f"read-{short}"] = Work(
+            f"Read all columns, {table_type}" + " with 1% in logs" * (short == "mor"),
+            "hudi",
+            scale,
+            ["select * from lineitem"],
+            [with_logs if short == "mor" else loaded],
+            natives={"hudi": peer.read},
+            whole_table=True,
+        )
+    return found

@@ -1,0 +1,75 @@
+"""What describes a piece of work."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from inspect import getsource
+from pathlib import Path
+
+from benchmarks.job import Native
+from benchmarks.natives.duckdb import query
+from judge import tpch
+from judge.cases import read_cases
+
+# An engine first does a piece of work at this scale, untimed, so that it is warm.
+REHEARSAL_SCALE = 0.01
+
+
+@dataclass(frozen=True)
+class Table:
+    """One that exists before the work. It begins as a copy of `base`, if it has one."""
+
+    name: str
+    scale: float
+    recipe: tuple[str, ...] | Callable[[Path, float], None]  # as `Work.statements`, or by hand
+    base: "Table | None" = None
+
+    @property
+    def description(self) -> object:
+        recipe = getsource(self.recipe) if callable(self.recipe) else self.recipe
+        return self.name, self.scale, recipe, self.base and self.base.description
+
+
+@dataclass(frozen=True)
+class Work:
+    title: str
+    table_format: str
+    scale: float
+    # Spark SQL. {warehouse} is the run's folder; {lineitem} and the rest are in `data`.
+    statements: Sequence[str]
+    # Each run gets a copy in its warehouse, known by name unless `by_path`.
+    given: Sequence[Table] = ()
+    # The table that an independent reader compares afterwards.
+    written: str | None = None
+    # The engines that take the SQL, beside Lochan and Spark.
+    also: Sequence[str] = ()
+    # How each peer without Spark SQL does the same work.
+    natives: Mapping[str, Native] = field(default_factory=dict)
+    by_path: bool = False  # so that the table is first opened with the clock running
+    columns: Sequence[int] = ()  # of a result, those to compare, if not all
+    counts_files: bool = False  # compare the number of data files in `written` too
+    whole_table: bool = False  # the query's rows go to Arrow, and not to Python
+    twice: bool = False  # in place of a rehearsal, run once at full size before the clock starts
+    whole_process: bool = False  # time start-up and exit too
+
+    @property
+    def engines(self) -> list[str]:
+        return ["lochan", "spark", *self.also, *self.natives]
+
+
+def load(name: str, using: str) -> str:
+    """`using` is the format and any properties."""
+    source = f"select * from parquet.`{{{name}}}`"
+    return f"create table {name} using {using} location '{{warehouse}}/{name}' as {source}"
+
+
+def tpch_queries(table_format: str, given: Sequence[Table], also: Sequence[str]) -> Work:
+    return Work(
+        "The 22 TPC-H queries",
+        table_format,
+        given[0].scale,
+        [case.text for case in read_cases(tpch.QUERIES)],
+        given,
+        also=["lochan-pyspark", *also],
+        natives={"duckdb": query},
+        twice=True,
+    )
