@@ -11,6 +11,7 @@ from lochan.analysis.naming import Item
 from lochan.analysis.projection import Selected, SelectList, compute, rewrite_entries
 from lochan.analysis.resolver import Resolver
 from lochan.analysis.scopes import Scope, columns_of, descend, scope_of
+from lochan.analysis.time_windows import add_time_window, merge_sessions
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted
 from lochan.plan import expressions as ex
@@ -22,11 +23,12 @@ from lochan.plan import typed
 def aggregate(
     node: rel.Aggregate, resolver: Resolver, having: ex.Expression | None = None
 ) -> Bound:
-    source = resolver.relation(node.child)
+    node, source = add_time_window(node, resolver.relation(node.child), resolver)
     selected = SelectList(resolver).resolve(
         node.expressions, source, node.grouping_sets is not None
     )
-    grouping = Grouping(source, _keys(node, source, selected), node.grouping_sets)
+    keys = _keys(node, source, selected)
+    grouping = Grouping(merge_sessions(source, keys), keys, node.grouping_sets)
     entries = [replace(entry) for entry in selected.entries]  # HAVING reads them as they were
     rewrite_entries(entries, grouping)
     condition = None if having is None else _having(having, grouping, selected)

@@ -9,6 +9,7 @@ from lochan.analysis.expressions import resolve
 from lochan.analysis.projection import SelectList, carried_columns, select
 from lochan.analysis.resolver import Resolver
 from lochan.analysis.scopes import scope_of
+from lochan.analysis.time_windows import add_time_window
 from lochan.core.errors import AnalysisError, quoted
 from lochan.functions.registry import Generator
 from lochan.plan import expressions as ex
@@ -49,7 +50,7 @@ def data_frame(node: rel.DataFrame, resolver: Resolver) -> Bound:
 
 
 def with_columns(node: rel.WithColumns, resolver: Resolver) -> Bound:
-    source = resolver.relation(node.child)
+    node, source = add_time_window(node, resolver.relation(node.child), resolver)
     entries = SelectList(resolver).resolve(node.columns, source).entries
     new = {resolver.fold(entry.column.name): entry for entry in entries}
     if len(new) < len(entries):

@@ -13,6 +13,7 @@ from lochan.analysis.grouping import Grouping
 from lochan.analysis.naming import Item
 from lochan.analysis.resolver import Resolver
 from lochan.analysis.scopes import descend, scope_of
+from lochan.analysis.time_windows import add_time_window
 from lochan.analysis.windows import compute_windows
 from lochan.core.errors import AnalysisError, quoted
 from lochan.functions.registry import Generator
@@ -152,7 +153,7 @@ def select(source: Bound, entries: Sequence[Selected]) -> Bound:
 
 
 def project(node: rel.Project, resolver: Resolver) -> Bound:
-    source = resolver.relation(node.child)
+    node, source = add_time_window(node, resolver.relation(node.child), resolver)
     expressions = node.expressions
     if isinstance(node.child, rel.DataFrame):
         expressions = tuple(map(_keeping_name, expressions))

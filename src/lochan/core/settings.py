@@ -7,6 +7,7 @@ from lochan.core.errors import AnalysisError, Unsupported
 DEFAULTS = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.caseSensitive": "false",
+    "spark.sql.legacy.timeParserPolicy": "CORRECTED",
     "spark.sql.shuffle.partitions": "200",
     "spark.sql.sources.default": "parquet",
     "spark.sql.sources.partitionOverwriteMode": "STATIC",
@@ -25,7 +26,6 @@ FIXED = {
     "spark.sql.function.eltOutputAsString": "false",
     "spark.sql.groupByAliases": "true",
     "spark.sql.groupByOrdinal": "true",
-    "spark.sql.legacy.timeParserPolicy": "CORRECTED",
     "spark.sql.mapKeyDedupPolicy": "EXCEPTION",
     "spark.sql.orderByOrdinal": "true",
     "spark.sql.parquet.binaryAsString": "false",
@@ -134,6 +134,8 @@ class Settings(Values):
             if parse_zone(value) is None:
                 raise AnalysisError("INVALID_CONF_VALUE.TIME_ZONE", f"'{value}' is no time zone.")
         only = FIXED.get(key, "false" if key.startswith("spark.sql.legacy.") else word)
+        if key == TIME_PARSER_POLICY:
+            only = "legacy" if word == "legacy" else "corrected"
         if word != only.lower():
             raise Unsupported(f"the setting {key}={value}")
         self._values[key] = value

@@ -1,15 +1,21 @@
 """Between instants and wall-clock times, by Java's rules."""
 
 from datetime import timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from lochan.core import types as t
 from lochan.core.errors import ExecutionError
 from lochan.core.zones import parse_zone
 from lochan.plan import dialect
-from lochan.plan.typed import Call, Expression
+from lochan.plan.typed import ArrowFunction, Call, Expression, Literal
 
 MICROS_PER_DAY = 86_400_000_000
+
+
+def from_micros(kind: t.DataType) -> str:
+    """DuckDB's function that makes this kind of timestamp from microseconds."""
+    return "make_timestamptz" if kind == t.TIMESTAMP else "make_timestamp"
 
 
 def to_local(timestamp: Expression, zone: str) -> Expression:
@@ -21,6 +27,38 @@ def to_local(timestamp: Expression, zone: str) -> Expression:
 def from_local(local: Expression, zone: str) -> Expression:
     """TIMESTAMP_NTZ to TIMESTAMP. A time in a gap moves later; in an overlap it is the earlier."""
     return Call(t.TIMESTAMP, local.nullable, "from_local", from_local_sql("$0", zone), (local,))
+
+
+def to_local_in(timestamp: Expression, zone: Expression) -> Expression:
+    """`to_local` in a zone that may differ from row to row."""
+    if isinstance(zone, Literal) and zone.value and parse_zone(zone.value):
+        return to_local(timestamp, zone.value)
+    return _in_region(t.TIMESTAMP_NTZ, f"timezone({_REGION_OF}, $0)", timestamp, zone)
+
+
+def from_local_in(local: Expression, zone: Expression) -> Expression:
+    if isinstance(zone, Literal) and zone.value and parse_zone(zone.value):
+        return from_local(local, zone.value)
+    return _in_region(t.TIMESTAMP, from_region_sql("$0", _REGION_OF), local, zone)
+
+
+def _in_region(result: t.DataType, template: str, value: Expression, zone: Expression) -> Call:
+    nullable = value.nullable or zone.nullable
+    return Call(result, nullable, "in_zone", template, (value, zone), uses=(_REGION,))
+
+
+def _regions(names: Any) -> Any:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    distinct = pc.unique(names).drop_null()
+    regions = pa.array([region_name(name) for name in distinct.to_pylist()], pa.string())
+    return regions.take(pc.index_in(names, distinct))
+
+
+_REGION = ArrowFunction("lochan_region", _regions, (t.STRING,), t.STRING)
+# A bad zone is no error beside a NULL.
+_REGION_OF = f"{_REGION.name}(CASE WHEN $0 IS NOT NULL THEN $1 END)"
 
 
 def to_local_sql(timestamp: str, zone: str) -> str:

@@ -4,6 +4,7 @@ It has another calendar and other zone rules in the distant past, so such values
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lochan.core import types as t
 from lochan.core.errors import ExecutionError, Unsupported
@@ -45,9 +46,10 @@ def parse_legacy(text: Expression, pattern: str, zone: str, on_error_null: bool)
     for element, following in zip(elements, [*elements[1:], ""], strict=True):
         if isinstance(element, str):
             steps.append(escaped(element))
+        elif isinstance(following, Field):
+            steps.append(rf"(\d{{{element.count}}})")
         else:
-            width = f"{{{element.count}}}" if isinstance(following, Field) else "+"
-            steps.append(rf"{'' if width != '+' else '[ \t]*'}(\d{width})")
+            steps.append(r"[ \t]*(\d+)")
     # As in `Scanner`, no step is ever gone back into.
     regex = f"(?s)^{''.join(f'(?:{step}' for step in steps)}(.){')?' * len(steps)}"
     groups = [*(f"field{ord(letter)}" for letter in letters), "done"]
@@ -63,7 +65,7 @@ def parse_legacy(text: Expression, pattern: str, zone: str, on_error_null: bool)
     is_far = f"{year} NOT BETWEEN {_first_year(zone)} AND 9999 AND {year} <> 0"
     body = (
         f"CASE WHEN regexp_matches(text, {string(_oddities(elements))}) THEN refuse"
-        f" WHEN found.done = '' THEN NULL WHEN {is_far} OR length(found.{groups[0]}) > 9 THEN refuse"
+        f" WHEN found.done = '' THEN NULL WHEN {is_far} THEN refuse"
         f" WHEN {year} <> 0 THEN {_instant(local, zone)} END"
     ).replace("THEN refuse", f"THEN {_REFUSAL.replace('$0', 'text')}")
     found = f"regexp_extract($0 || chr(0), {string(regex)}, {groups})"
@@ -76,8 +78,7 @@ def parse_legacy(text: Expression, pattern: str, zone: str, on_error_null: bool)
 def _oddities(elements: Sequence[str | Field]) -> str:
     """Text that Java reads as numbers too: exponents, minus zero, other digits, inner blanks."""
     odd = [r"\dE-?\d", r"[^\PN0-9]", r"NaN|∞", r"(^|\D)-0+(\D|$)", r"\d{10}\D"]
-    pairs = zip(elements, elements[1:], strict=False)
-    if any(isinstance(a, Field) and isinstance(b, Field) for a, b in pairs):
+    if any(isinstance(a, Field) and isinstance(b, Field) for a, b in pairwise(elements)):
         odd[-1] = r"^[ \t]"
     return "|".join(odd)
 

@@ -38,7 +38,7 @@ def parse_datetime(
     on_error_null: bool,
     zone: str | None = None,
 ) -> Expression:
-    """A DATE or TIMESTAMP_NTZ ignores any zone in the text. A TIMESTAMP without one is in `zone`."""
+    """Only a TIMESTAMP heeds a zone in the text; without one it is in `zone`."""
     if context.settings.legacy_time_parser and data_type != t.TIMESTAMP_NTZ:
         raise Unsupported(f"the pattern '{pattern}' here, with {TIME_PARSER_POLICY}=LEGACY")
     zone = zone or context.settings.time_zone

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -159,5 +160,6 @@ def _merged(run: Sequence[Step]) -> list[Step]:
 
 
 def _is_separated(steps: Sequence[Step]) -> bool:
-    pairs = zip(steps, steps[1:], strict=False)
-    return not any(first.is_greedy and second.starts_with_digit for first, second in pairs)
+    return not any(
+        first.is_greedy and second.starts_with_digit for first, second in pairwise(steps)
+    )

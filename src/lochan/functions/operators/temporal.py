@@ -76,7 +76,6 @@ def shift(moment: Expression, operator: str, span: Expression, context: Context)
             steps = ["to_months(year($1) * 12 + month($1))", "to_days(day($1))"]
             rest = "(hour($1) * 60 + minute($1)) * 60000000 + microsecond($1)"
     zone = context.settings.time_zone if moment.type == t.TIMESTAMP else "UTC"
-    make = "make_timestamptz" if moment.type == t.TIMESTAMP else "make_timestamp"
     nullable = moment.nullable or span.nullable
     if isinstance(span.type, t.DayTimeIntervalType) and isinstance(zones.zone_rule(zone), int):
         steps, rest = [], "$1"
@@ -85,7 +84,7 @@ def shift(moment: Expression, operator: str, span: Expression, context: Context)
         moment = Call(
             moment.type, nullable, "shift", _step(operator, step, moment, zone), arguments
         )
-    template = f"{make}(epoch_us($0) {operator} ({rest}))"
+    template = f"{zones.from_micros(moment.type)}(epoch_us($0) {operator} ({rest}))"
     return Call(moment.type, nullable, "shift", template, (moment, span))
 
 

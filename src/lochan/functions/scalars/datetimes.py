@@ -6,7 +6,7 @@ from datetime import UTC
 from msgspec.structs import replace
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import AnalysisError
 from lochan.core.zones import parse_zone
 from lochan.functions.casts.cast import cast
 from lochan.functions.invocation import Invocation
@@ -14,7 +14,7 @@ from lochan.functions.registry import as_call, function, plain, shown
 from lochan.functions.templates import require
 from lochan.plan.build import case, native
 from lochan.plan.dialect import fail, sql_type, string
-from lochan.plan.typed import Expression, is_foldable, literal
+from lochan.plan.typed import Column, Expression, is_foldable, literal
 
 _SECONDS = t.DecimalType(8, 6)
 _AS_SECONDS = "(({})::DECIMAL(9,0) * 0.000001)::DECIMAL(8,6)".format
@@ -64,17 +64,16 @@ _DATE_UNITS = {"yyyy": "year", "yy": "year", "mm": "month", "mon": "month"} | {
 _TIME_UNITS = {"dd": "day"} | {
     unit: unit for unit in ("day", "hour", "minute", "second", "millisecond", "microsecond")
 }
-_MICROSECONDS = {"timestamp_seconds": 1_000_000, "timestamp_millis": 1000, "timestamp_micros": 1}
-_CONVERSIONS = {
-    "to_date": t.DATE,
-    "to_timestamp": t.TIMESTAMP,
-    "to_timestamp_ltz": t.TIMESTAMP,
-    "to_timestamp_ntz": t.TIMESTAMP_NTZ,
-}
+_MICROSECONDS = {"seconds": 1_000_000, "millis": 1000, "micros": 1}
+# The metadata by which Spark knows a column that one of these functions made.
+WINDOW_MARKERS = {"window": "spark.timeWindow", "session_window": "spark.sessionWindow"}
 
 plain("add_months", (t.DATE, t.INT), t.DATE, "($0 + to_months($1))::DATE")
 plain("datediff date_diff", (t.DATE, t.DATE), t.INT, "($0 - $1)::INTEGER")
 plain("last_day", (t.DATE,), t.DATE, "last_day($0)")
+plain("dayname", (t.DATE,), t.STRING, "left(dayname($0), 3)")
+plain("monthname", (t.DATE,), t.STRING, "left(monthname($0), 3)")
+plain("date_from_unix_date", (t.INT,), t.DATE, "DATE '1970-01-01' + $0")
 
 
 @function("current_timestamp", "now", "localtimestamp")
@@ -147,20 +146,6 @@ def _add_days(call: Invocation) -> Expression:
     return call.result(t.DATE, template, *call.expect(t.DATE, t.INT))
 
 
-@function("make_interval", display=shown(*["0"] * 6, "0.000000"))
-def _make_interval(call: Invocation) -> Expression:
-    types = (*[t.INT] * 6, t.DecimalType(18, 6))
-    given = call.expect(*types, optional=len(types))
-    zeros = (cast(literal(0, t.INT), kind, call.context) for kind in types[len(given) :])
-    template = (
-        "to_months($0 * 12 + $1) + to_days($2 * 7 + $3) + to_microseconds("
-        "($4::BIGINT * 60 + $5) * 60000000 + ($6::DECIMAL(30,6) * 1000000)::BIGINT)"
-    )
-    if call.ansi:
-        return call.result(t.CALENDAR_INTERVAL, template, *given, *zeros)
-    return call.result(t.CALENDAR_INTERVAL, f"TRY({template})", *given, *zeros, nullable=True)
-
-
 @function("trunc")
 def _trunc(call: Invocation) -> Expression:
     date, name = call.expect(t.DATE, t.STRING)
@@ -206,30 +191,39 @@ def _by_unit(
     return case([(tests[text], build(unit)) for text, unit in units.items()], unknown)
 
 
-@function(*_CONVERSIONS, "try_to_date", "try_to_timestamp")
-def _convert(call: Invocation) -> Expression:
-    value, *pattern = call.count(1, 2)
-    if pattern:
-        raise Unsupported(f"`{call.name}` with a pattern")
-    name = call.name.removeprefix("try_")
-    takes_numbers = _CONVERSIONS[name] == t.TIMESTAMP
-    if value.type == t.BOOLEAN or (isinstance(value.type, t.NumericType) and not takes_numbers):
-        value = call.coerce(0, t.STRING)
-    return cast(value, _CONVERSIONS[name], call.context, is_try=name != call.name)
+@function("unix_date")
+def _unix_date(call: Invocation) -> Expression:
+    (value,) = call.expect(t.DATE)
+    require(call, 0, t.DateType, t.NullType)
+    return call.result(t.INT, "($0 - DATE '1970-01-01')::INTEGER", value)
 
 
-@function("unix_micros")
-def _unix_micros(call: Invocation) -> Expression:
+@function(*(f"unix_{unit}" for unit in _MICROSECONDS))
+def _to_epoch(call: Invocation) -> Expression:
     (value,) = call.expect(t.TIMESTAMP)
     require(call, 0, t.TimestampType, t.NullType)
-    return call.result(t.LONG, "epoch_us($0)", value)
+    unit = _MICROSECONDS[call.name.removeprefix("unix_")]
+    floored = f"epoch_us($0) // {unit} - (epoch_us($0) % {unit} < 0)::INTEGER"
+    return call.result(t.LONG, floored if unit > 1 else "epoch_us($0)", value)
 
 
-@function(*_MICROSECONDS)
+@function("window_time")
+def _window_time(call: Invocation) -> Expression:
+    (window,) = call.count(1, 1)
+    require(call, 0, t.StructType)
+    assert isinstance(window.type, t.StructType)
+    if not isinstance(window, Column) or window.metadata.keys().isdisjoint(WINDOW_MARKERS.values()):
+        message = "`window_time` takes a column that `window` or `session_window` made."
+        raise AnalysisError("_LEGACY_ERROR_TEMP_3101", message)
+    template = "struct_extract($0, 'end') - INTERVAL 1 MICROSECOND"
+    return call.result(window.type.fields[1].type, template, window, nullable=True)
+
+
+@function(*(f"timestamp_{unit}" for unit in _MICROSECONDS))
 def _from_epoch(call: Invocation) -> Expression:
     (value,) = call.expect(t.NumericType if call.name == "timestamp_seconds" else t.IntegralType)
     require(call, 0, t.NumericType, t.NullType)
-    unit = _MICROSECONDS[call.name]
+    unit = _MICROSECONDS[call.name.removeprefix("timestamp_")]
     if isinstance(value.type, t.IntegralType):
         return call.result(t.TIMESTAMP, f"make_timestamptz($0::BIGINT * {unit})", value)
     if isinstance(value.type, t.DecimalType):

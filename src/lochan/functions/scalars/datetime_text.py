@@ -1,0 +1,96 @@
+"""Dates and timestamps to and from text."""
+
+from collections.abc import Sequence
+
+from lochan.core import types as t
+from lochan.core.errors import Unsupported
+from lochan.functions.casts.cast import cast
+from lochan.functions.datetime_patterns.formatting import format_datetime
+from lochan.functions.datetime_patterns.legacy import format_legacy, parse_legacy
+from lochan.functions.datetime_patterns.parsing import parse_datetime
+from lochan.functions.invocation import Invocation
+from lochan.functions.registry import function, shown
+from lochan.functions.zones import from_micros
+from lochan.plan.typed import Expression, is_foldable, literal
+
+_DEFAULT = "yyyy-MM-dd HH:mm:ss"
+_SOURCES = (t.STRING, t.DATE, t.TIMESTAMP, t.TIMESTAMP_NTZ)
+_CONVERSIONS = {
+    "to_date": t.DATE,
+    "to_timestamp": t.TIMESTAMP,
+    "to_timestamp_ltz": t.TIMESTAMP,
+    "to_timestamp_ntz": t.TIMESTAMP_NTZ,
+}
+
+
+@function("date_format")
+def _date_format(call: Invocation) -> Expression:
+    instant, *pattern = call.expect(t.TIMESTAMP, t.STRING)
+    return _formatted(call, instant, pattern)
+
+
+@function("from_unixtime", display=shown(None, _DEFAULT))
+def _from_unixtime(call: Invocation) -> Expression:
+    seconds, *pattern = call.expect(t.LONG, t.STRING, optional=1)
+    instant = call.result(t.TIMESTAMP, "make_timestamptz($0 * 1000000)", seconds, nullable=True)
+    return _formatted(call, instant, pattern)
+
+
+@function(*_CONVERSIONS, "try_to_date", "try_to_timestamp")
+def _convert(call: Invocation) -> Expression:
+    value, *pattern = call.count(1, 2)
+    name = call.name.removeprefix("try_")
+    target, is_try = _CONVERSIONS[name], name != call.name
+    if pattern:
+        value, *pattern = call.expect(_SOURCES, t.STRING)
+        kind = t.TIMESTAMP if target == t.DATE else target
+        return cast(_parsed(call, value, pattern, kind, is_try), target, call.context)
+    is_number = isinstance(value.type, t.NumericType)
+    if value.type == t.BOOLEAN or (is_number and target != t.TIMESTAMP):
+        value = call.coerce(0, t.STRING)
+    return cast(value, target, call.context, is_try)
+
+
+@function("unix_timestamp", display=shown("current_timestamp()", _DEFAULT))
+@function("to_unix_timestamp", display=shown(None, _DEFAULT))
+def _unix_timestamp(call: Invocation) -> Expression:
+    given = call.expect(_SOURCES, t.STRING, optional=2 if call.name == "unix_timestamp" else 1)
+    value, *pattern = given or (literal(call.context.now, t.TIMESTAMP),)
+    instant = _parsed(call, value, pattern, t.TIMESTAMP, is_try=False)
+    nullable = instant.nullable or not call.ansi
+    return call.result(t.LONG, "epoch_us($0) // 1000000", instant, nullable=nullable)
+
+
+def _pattern(call: Invocation, given: Sequence[Expression]) -> str | None:
+    if not given:
+        return _DEFAULT
+    if not is_foldable(given[0]):
+        raise Unsupported(f"`{call.name}` with a pattern that is not a constant")
+    pattern: str | None = call.constant(given[0])
+    return pattern
+
+
+def _formatted(call: Invocation, instant: Expression, given: Sequence[Expression]) -> Expression:
+    pattern, settings = _pattern(call, given), call.context.settings
+    if pattern is None:
+        return literal(None, t.STRING)
+    if settings.legacy_time_parser:
+        return format_legacy(instant, pattern, settings.time_zone)
+    return format_datetime(instant, pattern, call.context)
+
+
+def _parsed(
+    call: Invocation, value: Expression, given: Sequence[Expression], kind: t.DataType, is_try: bool
+) -> Expression:
+    settings, on_error_null = call.context.settings, is_try or not call.ansi
+    if value.type != t.STRING:
+        # Spark ignores the pattern, and takes one kind of timestamp for the other unconverted.
+        moment = cast(value, t.TIMESTAMP, call.context) if value.type == t.DATE else value
+        nullable = on_error_null or value.nullable
+        return call.result(kind, f"{from_micros(kind)}(epoch_us($0))", moment, nullable=nullable)
+    pattern = _pattern(call, given)
+    if pattern is None:
+        return literal(None, kind)
+    if settings.legacy_time_parser and kind == t.TIMESTAMP:
+        return parse_legacy(value, pattern, settings.time_zone, on_error_null)
+    return parse_datetime(value, pattern, kind, call.context, on_error_null)
