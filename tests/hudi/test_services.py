@@ -253,6 +253,14 @@ def test_clustering_sorts_and_keeps_commit_times(make, monkeypatch, kind, versio
     assert rows(t.db, query) == before
 
 
+def test_a_killed_clustering_blocks_no_update(make, monkeypatch):
+    t = make()
+    t.upsert(1)
+    t.kill(monkeypatch, "call run_clustering('t')")
+    t.upsert(2)
+    assert (t.rows(), t.call("show_clustering"), len(t.base_files())) == ([(1, 2)], [], 2)
+
+
 def test_inline_clustering(make):
     t = make()
     t.set({"parquet.small.file.limit": 0, "clustering.inline": "true"})

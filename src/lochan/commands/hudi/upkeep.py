@@ -76,12 +76,13 @@ def run_clustering(call: Call) -> Rows:
         partition_regex_pattern=config.PARTITION_PATTERN,
     ) as state:
         partitions = _partitions(call, state)
+        operation = call.get("op", "execute" if call.get("instants") else "scheduleandexecute")
         times = _schedule_and_execute(
             call,
-            call.get("op", "execute" if call.get("instants") else "scheduleandexecute").lower(),
+            operation,
             call.get("instants"),
             [one.time for one in clustering.plans(state) if one.state != "completed"],
-            lambda: clustering.schedule(state, partitions),
+            lambda: clustering.schedule(state, partitions, operation.lower() != "schedule"),
             lambda time: clustering.run(state, time),
         )
         return [row for row in _clusterings(call, state) if row[0] in times]
@@ -175,6 +176,7 @@ def _schedule_and_execute(
     execute: Callable[[str], None],
 ) -> list[str]:
     """Gives the plans' times. As in Hudi, the pending ones run only if no new one is made."""
+    operation = operation.lower()
     if operation not in ("schedule", "execute", "scheduleandexecute"):
         raise invalid_argument(
             f"`op` is '{operation}', not schedule, execute or scheduleandexecute."

@@ -21,6 +21,7 @@ from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.schema import META_FIELDS
 from lochan.tables.hudi.services import config
 from lochan.tables.hudi.services.records import Record, serialize
+from lochan.tables.hudi.services.rollback import IMMEDIATE, is_immediate
 from lochan.tables.hudi.services.state import TableState
 from lochan.tables.hudi.table_config import field_list
 from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant
@@ -47,13 +48,14 @@ def cluster_if_due(state: TableState) -> None:
     known = list(plans(state))
     last = known[-1].time if known else ""
     times = [instant.time for instant in known if instant.state == "requested"]
-    if sum(commit.time > last for commit in state.commits) >= options.every:
-        times += filter(None, [schedule(state)])
+    is_due = sum(commit.time > last for commit in state.commits) >= options.every
     for time in times if options.inline else ():
         run(state, time)
+    if is_due and (planned := schedule(state, None, options.inline)) and options.inline:
+        run(state, planned)
 
 
-def schedule(state: TableState, partitions: list[str] | None = None) -> str | None:
+def schedule(state: TableState, partitions: list[str] | None, runs_now: bool) -> str | None:
     """Gives the plan's time, if there is anything to cluster."""
     options, reader = state.services.clustering, state.table.latest()
     _write_config(state, reader)
@@ -83,7 +85,8 @@ def schedule(state: TableState, partitions: list[str] | None = None) -> str | No
         "extraMetadata": {},
         "preserveHoodieMetadata": True,
     }
-    request = {"operationType": "CLUSTER", "clusteringPlan": plan, "extraMetadata": {}}
+    extra = {IMMEDIATE: "true"} if runs_now else {}
+    request = {"operationType": "CLUSTER", "clusteringPlan": plan, "extraMetadata": extra}
     action = "clustering" if state.config.version >= 8 else REPLACE_COMMIT
     instant = Instant(state.timeline.new_time(), action, "requested")
     content = serialize("HoodieRequestedReplaceMetadata", request)
@@ -101,8 +104,8 @@ def run(state: TableState, time: str) -> None:
     order = field_list((strategy.get("strategyParams") or {}).get(config.SORT_COLUMNS, ""))
     order, write = _sort_columns(reader, order), _write_config(state, reader)
     numbers = {one.group: number for number, one in enumerate(reader.view.slices)}
-    action = state.states(time)[0].action
-    instant = InstantWriter(state.location, state.timeline, action, time, REPLACE_COMMIT)
+    requested = state.states(time)[0]
+    instant = InstantWriter(state.location, state.timeline, requested.action, time, REPLACE_COMMIT)
     try:
         instant.resume()
         with state.storage.staging(instant.marker_directory) as staging:
@@ -128,6 +131,9 @@ def run(state: TableState, time: str) -> None:
         instant.complete(state.timeline, _metadata(reader, files, inputs))
     except BaseException:
         instant.abort()
+        state.reload()
+        if state.states(time) == [requested] and is_immediate(state, time):
+            state.storage.delete(state.timeline.path(requested))
         raise
     finally:
         state.reload()

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lochan.tables.hudi.services import archival, cleaning, rollback, savepoints
+from lochan.tables.hudi.services.config import service_config
 from lochan.tables.hudi.services.state import TableState
 from lochan.tables.hudi.table_config import MERGE_ON_READ
 
@@ -14,6 +15,8 @@ def before_write(table: "HudiTable") -> None:
     """Undoes or finishes what dead writers left, and raises if a service's option is wrong."""
     if table.exists():
         recover(TableState(table))
+    else:
+        service_config(table.hudi_options)
 
 
 def recover(state: TableState) -> None:

@@ -15,6 +15,10 @@ from lochan.tables.hudi.services.records import Record
 from lochan.tables.hudi.services.state import WRITES, DataFile, TableState, data_file
 from lochan.tables.hudi.timeline import Instant
 
+# Marks a plan that is run as soon as it is made. If that fails, nobody is waiting to run it again,
+# and it must not go on blocking updates to its file groups.
+IMMEDIATE = "lochan.immediate"
+
 _HEARTBEAT_SECONDS = 120
 # By default a Spark writer keeps no heartbeat, and may work for hours without a sign of life.
 _SILENT_SECONDS = 24 * 3600
@@ -49,6 +53,8 @@ def is_dead(state: TableState, instant: Instant) -> bool:
         return True  # its writer would be holding the lock
     if heartbeat:
         return clock.time() - heartbeat.modified / 1000 > _HEARTBEAT_SECONDS
+    if instant.state == "requested" and is_immediate(state, instant.time):
+        return True
     signs = [storage.stat(state.timeline.path(instant))]
     signs += storage.walk(marker_directory(state.location, instant.time))
     silence = clock.time() - max((sign.modified for sign in signs if sign), default=0) / 1000
@@ -147,8 +153,12 @@ def _run(state: TableState, instant: Instant, target: Instant, found: Traces | N
 
 
 def is_plan(state: TableState, time: str) -> bool:
-    may_plan = any(one.action not in ("commit", "deltacommit") for one in state.states(time))
-    return may_plan and bool(planned_slices(state.plan(time)))
+    """Whether the instant is one that any writer may run, at any later time."""
+    return bool(planned_slices(state.plan(time))) and not is_immediate(state, time)
+
+
+def is_immediate(state: TableState, time: str) -> bool:
+    return IMMEDIATE in (state.plan(time).get("extraMetadata") or ())
 
 
 def _request(file: DataFile) -> Record:

@@ -4,7 +4,7 @@ import time as clock
 from collections import defaultdict
 
 from lochan.tables.hudi.commit_metadata import read_commit, read_record
-from lochan.tables.hudi.file_system_view import join_path, view_as_of
+from lochan.tables.hudi.file_system_view import join_path, latest_view, view_as_of
 from lochan.tables.hudi.instant_writer import conflict
 from lochan.tables.hudi.services import archive, rollback
 from lochan.tables.hudi.services.records import Record, serialize
@@ -19,7 +19,11 @@ def create(state: TableState, time: str | None, user: str, comments: str) -> Non
     if any(savepoint.time == commit.time for savepoint in state.savepoints):
         return
     names: dict[str, list[str]] = defaultdict(list)
-    for one in view_as_of(state.location, state.timeline, commit.time).slices:
+    if commit == state.commits[-1]:  # after a restore, the last clean may be later than it
+        view = latest_view(state.location, state.timeline)
+    else:
+        view = view_as_of(state.location, state.timeline, commit.time)
+    for one in view.slices:
         names[one.partition] += file_names(one)
     _check_present(state, names, commit.time)
     record = {
