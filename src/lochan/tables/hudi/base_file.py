@@ -6,7 +6,7 @@ change, a decimal that is not in the fewest fixed bytes, and a required field th
 
 import uuid
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,6 +19,7 @@ from lochan.core.errors import ExecutionError
 from lochan.tables.arrays import strings
 from lochan.tables.hudi.commit_metadata import WriteStat
 from lochan.tables.hudi.key_footer import KeyFooter
+from lochan.tables.hudi.row_groups import Unchanged
 from lochan.tables.hudi.schema import (
     COMMIT_SEQNO,
     META_COLUMNS,
@@ -53,10 +54,17 @@ class BaseFile:
         self.rows = self.inserts = self.size = 0
         self._format = format
         self._limit = format.config.max_file_bytes
-        self._schema = _file_schema(from_avro(format.avro_schema))
+        self._schema = file_schema(format.avro_schema)
         self._sink = pa.OSFile(self.staged, "wb")
         self._writer: pq.ParquetWriter | None = None
         self._keys = KeyFooter(format.config.index.has_bloom_filters)
+        self._copied: Unchanged | None = None
+
+    def copy(self, groups: Unchanged) -> None:
+        self._copied = groups
+        self.rows += groups.rows
+        self.size += groups.size
+        self._keys.add_copied(groups)
 
     def room(self, batch: pa.RecordBatch) -> int:
         """About how many of these rows still fit. A file that is nearly full takes none."""
@@ -79,7 +87,7 @@ class BaseFile:
         self._open(rows).write_batch(rows)
         self._keys.add(rows[RECORD_KEY])
         self.rows += count
-        self.size = self._sink.tell()
+        self.size = self._sink.tell() + (self._copied.size if self._copied else 0)
 
     def insert(self, batch: pa.RecordBatch) -> None:
         self.write(batch)
@@ -92,6 +100,8 @@ class BaseFile:
                     if self._format.has_meta_fields:
                         writer.add_key_value_metadata(self._keys.entries())
                 self.size = self._sink.tell()
+            if self._copied:
+                self.size = self._copied.append_to(self.staged, partial(_repeated, self.name))
 
     def described(self, stat: WriteStat) -> WriteStat:
         """`stat` has what a transaction knows of any file that it writes."""
@@ -147,9 +157,9 @@ def _seldom_repeating(batch: pa.RecordBatch) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def _file_schema(schema: t.StructType) -> pa.Schema:
+def file_schema(avro_schema: str) -> pa.Schema:
     meta = zip(META_COLUMNS, [pa.string()] * 3 + [_CONSTANT] * 2, strict=True)
-    return pa.schema([*(pa.field(*pair) for pair in meta), *_stored_type(schema)])
+    return pa.schema([*(pa.field(*pair) for pair in meta), *_stored_type(from_avro(avro_schema))])
 
 
 def _stored_type(data_type: t.DataType) -> pa.DataType:

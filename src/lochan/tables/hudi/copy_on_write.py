@@ -18,11 +18,12 @@ from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, literal
 from lochan.tables.changes import RowChanges, apply_changes
-from lochan.tables.hudi.base_file import BaseFile, FileFormat, fill
+from lochan.tables.hudi.base_file import BaseFile, FileFormat, file_schema, fill
 from lochan.tables.hudi.batch import Batch
 from lochan.tables.hudi.buckets import Bucket
 from lochan.tables.hudi.key_generator import KeyGenerator, concat
 from lochan.tables.hudi.reader import Reader
+from lochan.tables.hudi.row_groups import SMALL_ROWS, Unchanged
 from lochan.tables.hudi.schema import META_FIELDS
 
 
@@ -61,7 +62,8 @@ class CopyOnWrite(Struct, frozen=True):
         with ExitStack() as stack:
             numbers = [bucket.slice for bucket in buckets if bucket.slice is not None]
             filled = [bucket for bucket in buckets if bucket.inserts]
-            stored = self._runs(stack, numbers, lambda: self._stored(numbers))
+            unchanged = self._unchanged(numbers[0]) if len(numbers) == 1 else None
+            stored = self._runs(stack, numbers, lambda: self._stored(numbers, unchanged))
             inserts = self._runs(
                 stack, [b.partition for b in filled], lambda: self._inserts(filled, apart)
             )
@@ -69,6 +71,8 @@ class CopyOnWrite(Struct, frozen=True):
                 file = None
                 if bucket.slice is not None:  # with no rows left too, or the old ones would show
                     file = start(bucket.partition, slices[bucket.slice].file_id)
+                    if unchanged:
+                        file.copy(unchanged)
                     for batch in stored(bucket.slice, None):
                         file.write(batch)
                 if bucket.inserts is None:
@@ -97,7 +101,7 @@ class CopyOnWrite(Struct, frozen=True):
             else:
                 plan = op.Sort(plan.output, plan, tuple(map(typed.SortKey, plan.output[:2])))
             stream: Any = self.reader.table.engine.stream(plan)
-            for batch in stack.enter_context(closing(stream)):
+            for batch in _coalesced(stack.enter_context(closing(stream))):
                 if self.stopped.is_set():
                     raise ExecutionError("OPERATION_CANCELED", "Another file's write failed.")
                 if len(owners) == 1:
@@ -124,9 +128,24 @@ class CopyOnWrite(Struct, frozen=True):
 
         return take
 
-    def _stored(self, numbers: list[int]) -> op.Operator:
+    def _unchanged(self, number: int) -> Unchanged | None:
+        table, stored = self.reader.table, self.reader.view.slices[number]
+        if stored.logs or stored.rows < SMALL_ROWS:
+            return None
+        positions = None
+        if (touched := self.changes.touched(2)) is not None:
+            ours = op.where(touched, _between(touched.output[0], number, number))
+            positions = table.engine.collect(ours)[1]
+        [path] = table.storage.local_paths([f"{table.location}/{stored.path}"])
+        groups = Unchanged(path, file_schema(self.format.avro_schema), positions)
+        return groups if groups.rows else None
+
+    def _stored(self, numbers: list[int], unchanged: Unchanged | None) -> op.Operator:
         fields = (*self.reader.row_id, *META_FIELDS[:3], *self.keys.schema.fields)
         stored = self.reader.read(numbers, [typed.column_for(one) for one in fields])
+        if unchanged:
+            spans = (_between(stored.output[1], *span) for span in unchanged.rest)
+            stored = op.where(stored, build.any_of(spans))
 
         def narrowed(plan: op.Operator | None) -> op.Operator | None:
             if plan is None:
@@ -175,6 +194,18 @@ class CopyOnWrite(Struct, frozen=True):
         if not self.keys.config.has_meta_fields:
             values = [literal(None, t.STRING)] * len(values)
         return [("meta", value) for value in values]
+
+
+def _coalesced(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Each becomes a row group, and the engine may end one wherever its input had a seam."""
+    held: list[pa.RecordBatch] = []
+    for batch in batches:
+        held.append(batch)
+        if sum(map(len, held)) >= 2 * SMALL_ROWS:
+            yield batch if len(held) == 1 else pa.concat_batches(held)
+            held = []
+    if held:
+        yield pa.concat_batches(held)
 
 
 def _is(path: Column, partition: str) -> Expression:

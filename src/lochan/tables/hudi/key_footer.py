@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from lochan.tables.hudi.key_bytes import java_bounds, java_order, murmur_hashes
+from lochan.tables.hudi.row_groups import Unchanged
 
+_MIN, _MAX = "hoodie_min_record_key", "hoodie_max_record_key"
 # A filter names its own sizes. These give a false positive for one key in 1,700, at a third of
 # the bytes and a quarter of the work of Hudi's, which stops growing at 100,000 keys.
 _HASHES = 8
@@ -35,6 +37,16 @@ class KeyFooter:
             bits[np.abs(np.fmod(hashes, np.int32(size)))] = True
             self._filters.append(_header(size) + np.packbits(bits, bitorder="little").tobytes())
 
+    def add_copied(self, groups: Unchanged) -> None:
+        """The old file's range holds the keys, though it may no longer be tight."""
+        entries = groups.entries()
+        bounds = [entries[name.encode()] for name in (_MIN, _MAX) if name.encode() in entries]
+        if bounds and not self._has_filter:
+            self._bounds += map(bytes.decode, bounds)
+        else:
+            for keys in groups.record_keys():
+                self.add(keys)
+
     def entries(self) -> dict[str, str]:
         # A dynamic filter is a list of plain ones. Its own sizes matter only for adding keys.
         counts = struct.pack(">iii", 1, 0, len(self._filters))
@@ -44,8 +56,8 @@ class KeyFooter:
             "org.apache.hudi.bloomfilter": base64.b64encode(dynamic).decode(),
         }
         if self._bounds:
-            entries["hoodie_min_record_key"] = min(self._bounds, key=java_order)
-            entries["hoodie_max_record_key"] = max(self._bounds, key=java_order)
+            entries[_MIN] = min(self._bounds, key=java_order)
+            entries[_MAX] = max(self._bounds, key=java_order)
         return entries
 
 
