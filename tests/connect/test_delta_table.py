@@ -163,6 +163,7 @@ def test_restore_and_clone(spark, tmp_path):
     moment = table.history(1).selectExpr("string(timestamp)").first()[0]
     assert table.restoreToVersion(0).first().num_restored_files == 1
     assert len(rows(table)) == 3
+    table = DeltaTable.forPath(spark, table.detail().first().location)  # Spark clones a stale one
     table.clone(str(tmp_path / "copy"), isShallow=True)
     assert len(rows(DeltaTable.forPath(spark, str(tmp_path / "copy")))) == 3
     table.cloneAtVersion(1, "named", True, properties={"k": "v"})
