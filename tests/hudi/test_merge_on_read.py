@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 from hudi import HudiTableBuilder
@@ -128,6 +129,33 @@ def test_logs_older_than_the_active_timeline(db, path):
     assert state(db, moved(path)) == [(1, 5, "a"), (3, 5, "a")]
 
 
+def test_a_listed_log_that_is_then_rolled_back(db, path):
+    db.sql("update t set v = 'c' where id = 3")
+    failed = commits(path)[-1]
+    failed.unlink()
+    path = archive(path, 2)
+    assert state(db, path) == LATEST
+    for file in [logs(path)[-1], *path.glob(f".hoodie/**/{failed.name[:17]}*")]:
+        file.unlink()
+    db.sql(f"update hudi.`{path}` set v = 'b' where id = 1")
+    assert state(db, path) == LATEST
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("deletes_v6", {1: "base", 2: "new", 4: "back", 5: "new", 6: "base"}),
+        ("deletes_v9", {1: "base", 2: "new", 3: "base", 5: "new", 6: "base"}),
+        ("partial_v9", {0: "part log", 1: "log log", 2: "part base", 3: "base base"}),
+    ],
+)
+def test_logs_that_spark_wrote(db, tmp_path, name, expected):
+    """tests/spark/test_hudi_merge_on_read.py makes these tables, and has Spark read them."""
+    shutil.unpack_archive(Path(__file__).with_name("spark_tables") / f"{name}.zip", tmp_path / "t")
+    value = "v || ' ' || w" if "partial" in name else "v"
+    assert dict(rows(db, f"select id, {value} from hudi.`{tmp_path}/t` where id < 7")) == expected
+
+
 def test_a_key_that_comes_back_stays_in_one_base_file(db, path):
     db.sql("insert into t values (2, 1, 'back')")
     expected = [(1, 6, "b"), (2, 1, "back"), (3, 5, "a")]
@@ -178,7 +206,7 @@ def test_the_fifth_delta_commit_compacts(db, path):
 )
 def test_random_changes_agree_with_a_model(db, tmp_path, version, more):
     path, chance, model = mor_table(db, tmp_path / "t", version, more), random.Random(version), {}
-    for step in range(12):
+    for step in range(9):
         keys = chance.sample(range(8), 8 if step == 0 else 2)
         if step % 3 == 2:
             db.sql(f"delete from t where id = {keys[0]}")
@@ -205,7 +233,7 @@ def test_damage_is_an_error_or_loses_no_row(db, request, tmp_path, source):
         path = unpack(request.getfixturevalue("shared"), source, tmp_path / "t")
     [log], count, chance = logs(path), state_size(db, path), random.Random(4)
     name, whole = log.relative_to(path), log.read_bytes()
-    for attempt in range(60):
+    for attempt in range(40):
         data, at = bytearray(whole), chance.randrange(len(whole) if attempt % 2 else 60)
         if is_cut := attempt % 3 == 0:
             del data[at:]

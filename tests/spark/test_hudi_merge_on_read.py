@@ -108,16 +108,20 @@ def test_sparks_rules_for_deletes_and_partial_updates(db, hudi_spark, tmp_path):
     upsert((1, 4, "stale"), (2, 7, "new"), (3, 4, "gone"), (4, 8, "gone"), (5, 7, "new"))
     upsert((2, 6, "stale"), (4, 6, "back"), (5, 6, "gone"))
     check(db, spark, path)
-    if spark.judge.name == "hudi1":
-        compaction.compact(open_table(db, path))
-        upsert((2, 8, "newer"))
-        spark.sql("refresh table t")
-        spark.sql(
-            "merge into t using (select * from values (2, 9L), (6, 6L), (7, 1L) v(id, ts)) s"
-            " on t.id = s.id when matched then update set v = 'part', ts = s.ts"
-        )
-        check(db, spark, path)
-        assert rows(db, f"select id, w from hudi.`{path}` where v = 'part'") == [
-            (2, "newer"),
-            (6, "base"),
-        ]
+
+
+def test_partial_updates(db, hudi_spark, tmp_path):
+    spark = hudi_spark
+    if spark.judge.name == "emr":
+        pytest.skip("Hudi 0.15 writes whole records")
+    path = mor_table(db, tmp_path / "t", 9, columns="id int, ts bigint, v string, w string")
+    db.sql("insert into t select id, 5, 'base', 'base' from range(4)")
+    db.sql("insert into t values (0, 7, 'log', 'log'), (1, 7, 'log', 'log')")
+    spark.sql("set hoodie.metadata.enable=false")
+    spark.sql(f"create table t using hudi location '{path}'")
+    spark.sql(
+        "merge into t using (select * from values (0, 8L), (1, 6L), (2, 6L), (3, 1L) v(id, ts)) s"
+        " on t.id = s.id when matched then update set v = 'part', ts = s.ts"
+    )
+    check(db, spark, path)
+    assert rows(db, "select id, w from t where v = 'part'") == [(0, "log"), (2, "base")]

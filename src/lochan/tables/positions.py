@@ -1,5 +1,6 @@
 """Selects rows by their positions in files, as deletion vectors and merge-on-read both need."""
 
+import base64
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 from lochan.core import types as t
 from lochan.plan import build
 from lochan.plan import operators as op
-from lochan.plan.typed import new_column
+from lochan.plan.typed import Column, Expression, new_column
 from lochan.tables.arrays import byte_strings
 
 
@@ -20,6 +21,13 @@ def bit_string(positions: Any) -> bytes:
     bits = np.zeros(int(positions.max(initial=0)) + 1, dtype=bool)
     bits[positions] = True
     return np.packbits(bits).tobytes()
+
+
+def is_unmarked(position: Column, mask: bytes) -> Expression:
+    """For one file. Slower to plan than `select`, but tested inside the scan, so quicker to run."""
+    bits = f"from_base64('{base64.b64encode(mask + bytes(1)).decode()}')::BIT"
+    test = f"get_bit({bits}, least($0, {8 * len(mask)})::INTEGER) = 0"
+    return build.native(t.BOOLEAN, test, position)
 
 
 def select(

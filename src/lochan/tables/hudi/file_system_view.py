@@ -141,7 +141,9 @@ def latest_view(location: str, timeline: Timeline) -> FileSystemView:
         active = view.commits[view.commits.index(commits[0]) :]
         view = FileSystemView(active, view.latest, view.extra_metadata)
     known = len(view.commits)
-    if not known or commits[:known] != view.commits:
+    # A listing may have found the log of a write that has been rolled back since.
+    undone = was_pending - pending - {commit.time for commit in commits}
+    if not known or undone or commits[:known] != view.commits:
         view, known = _before_timeline(location, timeline), 0
     if commits[known:]:
         view = view.advanced(timeline, commits[known:])

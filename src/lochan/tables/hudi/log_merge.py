@@ -7,6 +7,8 @@ test of each row's position, and a commit only for looking up its own keys in th
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -16,11 +18,12 @@ from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow_schema
-from lochan.plan import build, dialect, typed
+from lochan.plan import build, typed
 from lochan.plan import operators as op
-from lochan.plan.typed import AggregateCall, Column, Expression, new_column
+from lochan.plan.typed import AggregateCall, new_column
 from lochan.tables.arrays import longs
-from lochan.tables.hudi.file_system_view import LogFile
+from lochan.tables.hudi import log_winners
+from lochan.tables.hudi.file_system_view import FileSlice, LogFile
 from lochan.tables.hudi.log_records import Log, Records, damaged, read_log
 from lochan.tables.hudi.merge_rules import merge_rules
 from lochan.tables.positions import bit_string
@@ -29,15 +32,54 @@ if TYPE_CHECKING:
     from lochan.tables.hudi.reader import Reader
 
 _CACHED_BYTES = 512 * 2**20
+_MOST_CHUNKS = 24
+_GONE = ["key", "position"]
 _LOG_POSITIONS = 2**32  # for rows that replace none in the base file
 
 
-class Merged(Struct, frozen=True):
-    dropped: bytes  # a bit string of positions in the base file
+class Merged(Struct, frozen=True, dict=True):
+    """`keys` and `positions` have an entry for each of `rows`.
+
+    A row's position is that of the base row which it replaces, if there is one.
+    """
+
     rows: pa.Table  # the meta and data columns
-    positions: pa.Array  # one for each of `rows`: that of the row it replaces, if there is one
-    has_deletes: bool
-    added: int  # how many more rows the slice has than its base file
+    keys: pa.ChunkedArray
+    positions: pa.ChunkedArray
+    gone: pa.Table  # the key and position of each base row that is replaced or deleted
+
+    @cached_property
+    def dropped(self) -> bytes:
+        """A bit string of positions in the base file."""
+        positions = self.gone[1].combine_chunks()
+        data = memoryview(positions.buffers()[1] or b"").cast("q")
+        return bit_string(data[positions.offset :][: len(positions)])
+
+    @property
+    def added(self) -> int:
+        """How many more rows the slice has than its base file."""
+        return int(self.rows.num_rows - self.gone.num_rows)
+
+    @property
+    def has_deletes(self) -> bool:
+        return not pc.all(pc.is_in(self.gone[1], self.positions), min_count=0).as_py()
+
+    def patched(self, keys: pa.Array, new: "Merged") -> "Merged":
+        """With `new` in place of all that it has for these keys."""
+        replaced = pc.is_in(self.keys, keys)
+        ours, theirs = (pa.Table.from_arrays([m.keys, m.positions], _GONE) for m in (self, new))
+        return Merged(
+            _patched(self.rows, replaced, new.rows),
+            *_patched(ours, replaced, theirs).columns,
+            _patched(self.gone, pc.is_in(self.gone[0], keys), new.gone),
+        )
+
+
+class _Work(Struct, frozen=True):
+    blocks: list[Records]
+    places: pa.Array  # of their entries, among all of the slice's
+    earlier: Merged | None = None  # which is right for all but `keys`
+    keys: pa.Array | None = None
 
 
 class _Cache:
@@ -77,16 +119,39 @@ class LogMerger:
         self._ordering = [path[-1].type for path in self._rules.ordering]
 
     def merged(self, numbers: Sequence[int]) -> list[Merged]:
-        keys = {n: (self._table.location, self._rules, self._slices[n]) for n in numbers}
-        found = {number: _cache.get(key) for number, key in keys.items()}
+        found = {number: _cache.get(self._key(self._slices[number])) for number in numbers}
         if missing := sorted(number for number, merged in found.items() if merged is None):
-            for number, merged in zip(missing, self._merge(self._blocks(missing)), strict=True):
-                _cache.put(keys[number], merged, [merged.rows], len(merged.dropped))
+            logs = self._logs(missing)
+            work = {number: self._work(number, logs[number]) for number in missing}
+            for number, merged in zip(missing, self._merge(work), strict=True):
+                if (earlier := work[number].earlier) is not None:
+                    merged = earlier.patched(work[number].keys, merged)
+                owner = self._slices[number]
+                _cache.put(self._key(owner), merged, [merged.rows, merged.gone], owner.rows // 8)
                 found[number] = merged
         return [found[number] for number in numbers]
 
-    def _blocks(self, numbers: list[int]) -> dict[int, list[Records]]:
-        """Each slice's committed blocks, in order, located in its base file."""
+    def _key(self, owner: FileSlice) -> Hashable:
+        return self._table.location, self._rules, owner
+
+    def _work(self, number: int, logs: list[Log]) -> _Work:
+        """If all but the last log have been merged before, only its keys are merged again."""
+        owner, blocks = self._slices[number], _committed(logs)
+        earlier = _cache.get(self._key(replace(owner, logs=owner.logs[:-1])))
+        new_keys = [chunk for block in logs[-1].blocks for chunk in block.entries[0].chunks]
+        if earlier is None or logs[-1].rolled_back or not blocks or not new_keys:
+            return _Work(blocks, pa.arange(0, sum(len(block.entries) for block in blocks)))
+        keys = pa.concat_arrays(new_keys)
+        masks = [pc.is_in(block.entries[0], keys) for block in blocks]
+        narrowed = [
+            replace(block, entries=block.entries.filter(mask), rows=block.rows.filter(mask))
+            for block, mask in zip(blocks, masks, strict=True)
+        ]
+        places = pc.indices_nonzero(pa.concat_arrays([mask.combine_chunks() for mask in masks]))
+        return _Work(narrowed, places.cast(pa.int64()), earlier, keys)
+
+    def _logs(self, numbers: list[int]) -> dict[int, list[Log]]:
+        """Each slice's logs, in order, located in its base file."""
         table, slices = self._table, self._slices
 
         def key(number: int, file: LogFile) -> Hashable:
@@ -106,7 +171,7 @@ class LogMerger:
             logs[place] = replace(log, blocks=tuple(next(located) for _ in log.blocks))
             tables = [one for block in logs[place].blocks for one in (block.entries, block.rows)]
             _cache.put(key(*place), logs[place], tables)
-        return {n: _committed([logs[n, file] for file in slices[n].logs]) for n in numbers}
+        return {n: [logs[n, file] for file in slices[n].logs] for n in numbers}
 
     def _locate(self, blocks: list[tuple[int, Records]]) -> Iterator[Records]:
         """Each entry gets the position of its base row, and that row's ordering values."""
@@ -142,37 +207,45 @@ class LogMerger:
         table = table.add_column(0, "ordinal", pa.arange(0, table.num_rows))
         return op.ArrowScan(tuple(new_column("entry", kind) for kind in types), table)
 
-    def _merge(self, by_slice: dict[int, list[Records]]) -> Iterator[Merged]:
+    def _merge(self, by_slice: dict[int, _Work]) -> Iterator[Merged]:
         schema = to_arrow_schema(self._rules.schema)
-        nothing = Merged(b"\0", pa.Table.from_batches([], schema), longs([]), False, 0)
-        blocks = [(number, block) for number, found in by_slice.items() for block in found]
+        none = [pa.chunked_array([], kind) for kind in (pa.string(), pa.int64())]
+        no_rows = pa.Table.from_batches([], schema)
+        nothing = Merged(no_rows, none[0], none[1], pa.Table.from_arrays(none, _GONE))
+        blocks = [(number, block) for number, work in by_slice.items() for block in work.blocks]
         if not blocks:
             yield from [nothing] * len(by_slice)
             return
         # Columns that are in the same blocks get their values from the same record.
         presence = [tuple(name not in b.absent for _, b in blocks) for name in schema.names]
         patterns = list(dict.fromkeys(presence))
-        outcomes = self._table.engine.collect(self._outcomes(blocks, patterns))
+        entries = self._entries(blocks, self._ordering * 2)
+        table, has = entries.table, [new_column("has", t.LONG) for _ in patterns]
+        for pattern in patterns:
+            table = table.append_column("has", _for_each_entry(blocks, pattern))
+        entries = op.ArrowScan((*entries.output, *has), table)
+        plan = log_winners.outcomes(entries, self._rules, all(map(all, patterns)))
+        outcomes = self._table.engine.collect(plan)
         runs = {run["values"]: run["counts"] for run in outcomes[0].value_counts().to_pylist()}
         first = 0
-        for number, found in by_slice.items():
+        for number, work in by_slice.items():
             count = runs.get(number, 0)
             ours, outcomes = outcomes.slice(0, count), outcomes.slice(count)
             if count:
-                yield self._assemble(number, found, ours, first, [*map(patterns.index, presence)])
+                yield self._assemble(number, work, ours, first, [*map(patterns.index, presence)])
             else:
                 yield nothing
-            first += sum(len(block.entries) for block in found)
+            first += len(work.places)
 
     def _assemble(
-        self, number: int, blocks: list[Records], outcomes: pa.Table, first: int, groups: list[int]
+        self, number: int, work: _Work, outcomes: pa.Table, first: int, groups: list[int]
     ) -> Merged:
         """`first` is the ordinal of the slice's first entry; `groups` has each column's pattern."""
-        dropped = outcomes[1].drop_null().combine_chunks()
-        _, positions, _, *ordinals = outcomes.filter(pc.invert(outcomes[2])).columns
+        gone = outcomes.select([2, 1]).rename_columns(_GONE).drop_null()
+        _, positions, keys, _, *ordinals = outcomes.filter(pc.invert(outcomes[3])).columns
         offset, beyond = longs([first, _LOG_POSITIONS])
         winners, *sources = (pc.subtract(column, offset) for column in ordinals)
-        rows = pa.concat_tables([block.rows for block in blocks])
+        rows = pa.concat_tables([block.rows for block in work.blocks])
         if any(source.null_count for source in sources):
             base = self._base_rows(number, positions)
             places = pc.add(pc.index_in(positions, base[0]), longs([rows.num_rows])[0])
@@ -181,15 +254,8 @@ class LogMerger:
                 [rows, pa.Table.from_arrays(base.columns[1:], schema=rows.schema)]
             )
         columns = [column.take(sources[g]) for column, g in zip(rows.columns, groups, strict=True)]
-        return Merged(
-            bit_string(
-                memoryview(dropped.buffers()[1] or b"").cast("q")[dropped.offset :][: len(dropped)]
-            ),
-            pa.Table.from_arrays(columns, schema=rows.schema),
-            pc.coalesce(positions, pc.add(winners, beyond)).combine_chunks(),
-            len(positions) < outcomes.num_rows,
-            len(positions) - len(dropped),
-        )
+        positions = pc.coalesce(positions, pc.add(work.places.take(winners), beyond))
+        return Merged(pa.Table.from_arrays(columns, schema=rows.schema), keys, positions, gone)
 
     def _base_rows(self, number: int, positions: pa.ChunkedArray) -> pa.Table:
         """For the columns that partial updates leave alone. Each row's position comes first."""
@@ -199,70 +265,14 @@ class LogMerger:
         is_wanted = build.compare("=", base.output[0], wanted.output[0])
         return self._table.engine.collect(op.join(base, wanted, "semi", is_wanted))
 
-    def _outcomes(
-        self, blocks: list[tuple[int, Records]], patterns: list[tuple[bool, ...]]
-    ) -> op.Operator:
-        """For each key whose logs beat the base file, in order: its slice, its base row's
-        position, whether it is deleted, the winner's ordinal, and that of each pattern's source.
-        """
-        rules, width = self._rules, len(self._ordering)
-        entries = self._entries(blocks, self._ordering * 2)
-        ordinal, number, key, deletes, position, *ordering = entries.output
-        table, has = entries.table, [new_column("has", t.LONG) for _ in patterns]
-        for pattern in patterns:
-            table = table.append_column("has", _for_each_entry(blocks, pattern))
-        sources = [build.native(t.LONG, "if($0 = 1, $1, NULL)", flag, ordinal) for flag in has]
-        parts = [ordinal, deletes, _comparable(ordering[:width]), *sources]
-        state = t.StructType(tuple(t.StructField(f"f{i}", p.type) for i, p in enumerate(parts)))
-        packed = dialect.struct_pack(state, [f"${index}" for index in range(len(parts))])
-        history = AggregateCall(
-            t.ArrayType(state), False, "list", (build.native(state, packed, *parts),)
-        )
-        stored = _comparable(ordering[width:])
-        groups = op.aggregate(
-            op.ArrowScan((*entries.output, *has), table),
-            [("slice", number), ("position", position), ("key", key)],
-            [("all", history), ("base", AggregateCall(stored.type, True, "any_value", (stored,)))],
-        )
-        number, position, _, listed, base = groups.output
-        fold = f"list_reduce(list_sort($0), lambda a, b: {self._step(state)})"
-        winners = op.project(
-            groups, [number, position, base, ("winner", build.native(state, fold, listed))]
-        )
-        winner, is_delete, value, *origins = (
-            build.native(field.type, dialect.struct_field("$0", state, index), winners.output[3])
-            for index, field in enumerate(state.fields)
-        )
-        loses: list[Expression] = [typed.FALSE]
-        if rules.base_can_win and width:
-            loses = [build.native(t.BOOLEAN, "$0 > $1", base, value)]
-            loses += [build.negate(is_delete)] * rules.forgets_deletes
-        kept = op.where(winners, build.negate(build.is_true(build.all_of(loses))))
-        named = [("value", part) for part in (is_delete, winner, *origins)]
-        result = op.project(kept, [number, position, *named])
-        order = (number, position, result.output[3])
-        return op.Sort(result.output, result, tuple(map(typed.SortKey, order)))
 
-    def _step(self, state: t.StructType) -> str:
-        """SQL that merges the entry `b` into `a`, which is what the earlier ones came to."""
-        a, b = (
-            [dialect.struct_field(name, state, index) for index in range(len(state.fields))]
-            for name in "ab"
-        )
-        stays = f"coalesce({a[2]} > {b[2]}, FALSE)"
-        if self._rules.forgets_deletes:
-            stays = f"{stays} AND NOT {a[1]}"
-        else:
-            stays = f"{stays} OR ({a[1]} AND {b[1]} AND {a[2]} IS NULL)"
-
-        def over(winner: list[str], loser: list[str]) -> str:
-            sources = (
-                f"coalesce({ours}, if({loser[1]}, NULL, {theirs}))"
-                for ours, theirs in zip(winner[3:], loser[3:], strict=True)
-            )
-            return dialect.struct_pack(state, [*winner[:3], *sources])
-
-        return f"CASE WHEN {stays} THEN {over(a, b)} ELSE {over(b, a)} END"
+def _patched(table: pa.Table, removed: pa.ChunkedArray, added: pa.Table) -> pa.Table:
+    """Leaves a few rows out without copying the rest, until that has made many chunks."""
+    cuts = pc.indices_nonzero(removed.combine_chunks())
+    if len(cuts) + table[0].num_chunks > _MOST_CHUNKS:
+        return pa.concat_tables([table.filter(pc.invert(removed)), added]).combine_chunks()
+    ends = pairwise([-1, *cuts.to_pylist(), table.num_rows])
+    return pa.concat_tables([*(table[before + 1 : after] for before, after in ends), added])
 
 
 def _committed(logs: list[Log]) -> list[Records]:
@@ -271,18 +281,6 @@ def _committed(logs: list[Log]) -> list[Records]:
         for instant in log.damage.keys() - rolled_back:
             raise damaged(log.damage[instant])
     return [block for log in logs for block in log.blocks if block.instant not in rolled_back]
-
-
-def _comparable(values: Sequence[Column]) -> Expression:
-    """The ordering values as one, which is NULL if any of them is."""
-    if len(values) <= 1:
-        return values[0] if values else typed.literal(None, t.INT)
-    struct = t.StructType(tuple(t.StructField(f"f{i}", v.type) for i, v in enumerate(values)))
-    packed = dialect.struct_pack(struct, [f"${index}" for index in range(len(values))])
-    unknown = build.any_of(map(build.is_null, values))
-    return build.case(
-        [(unknown, typed.literal(None, struct))], build.native(struct, packed, *values)
-    )
 
 
 def _for_each_entry(blocks: list[tuple[int, Records]], values: Sequence[int]) -> pa.ChunkedArray:

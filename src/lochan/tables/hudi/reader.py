@@ -80,7 +80,7 @@ class Reader(Snapshot):
         }
         numbers = self.slices_in(paths)
         bases = self._in_range(numbers, columns, predicates)
-        rows = self._merged(numbers, bases, [blank.get(c.id, c) for c in columns])
+        rows = self._merged(numbers, bases, [blank.get(c.id, c) for c in columns], is_query=True)
         if not blank:
             return rows
         template = f"if($0 IN ('', '{DEFAULT_PARTITION}'), NULL, $0)"
@@ -145,9 +145,16 @@ class Reader(Snapshot):
         return list(prune(self.table.engine, table, columns, usable, {}, ranges)[0].to_pylist())
 
     def _merged(
-        self, numbers: Sequence[int], bases: Sequence[int], columns: Sequence[Column]
+        self,
+        numbers: Sequence[int],
+        bases: Sequence[int],
+        columns: Sequence[Column],
+        is_query: bool = False,
     ) -> op.Operator:
-        """The log rows of the slices `numbers`, and what is left of the base files of `bases`."""
+        """The log rows of the slices `numbers`, and what is left of the base files of `bases`.
+
+        A query, unlike a write's search for some keys, is likely to read most of them.
+        """
         merged = self.merged_logs(numbers)
         if not merged:
             return self.read_base(bases, columns)
@@ -158,14 +165,17 @@ class Reader(Snapshot):
         parts = [self._log_rows(merged, fresh())]
         if clean := [number for number in bases if number not in merged]:
             parts.append(self.read_base(clean, fresh()))
-        if logged := [number for number in bases if number in merged]:
+        logged = [number for number in bases if number in merged]
+        apart = is_query and len(logged) <= _FEW_FILES * 2
+        for some in [[number] for number in logged] if apart else filter(None, [logged]):
             ids = [typed.column_for(field) for field in self.row_id]
-            wanted = [
-                column for column in fresh() if column.name not in (SLICE.name, POSITION.name)
-            ]
-            rows = self.read_base(logged, [*wanted, *ids])
-            masks = [merged[number].dropped for number in logged]
-            rows = positions.select(rows, longs(logged), masks, marked=False)
+            wanted = [c for c in fresh() if c.name not in (SLICE.name, POSITION.name)]
+            rows = self.read_base(some, [*wanted, *ids])
+            masks = [merged[number].dropped for number in some]
+            if apart:
+                rows = op.where(rows, positions.is_unmarked(ids[1], masks[0]))
+            else:
+                rows = positions.select(rows, longs(some), masks, marked=False)
             named = {column.name: column for column in (*wanted, *ids)}
             parts.append(op.project(rows, [named[column.name] for column in columns]))
         return op.relabel(op.union_all(parts[::-1]), columns)

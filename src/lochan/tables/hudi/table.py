@@ -41,6 +41,10 @@ class HudiSnapshot(Reader):
         return HudiTransaction(self.table, self, operation)
 
     @property
+    def revision(self) -> object:
+        return tuple(self.view.commits)
+
+    @property
     def definition(self) -> Definition:
         from lochan.tables.hudi import alteration
 
