@@ -5,7 +5,7 @@ from datetime import UTC, timedelta, timezone, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-# The short ids of `java.time.ZoneId` that the IANA database lacks.
+# The short ids of `java.time.ZoneId` that the IANA database lacks, or defines otherwise.
 _SHORT_IDS = {
     "ACT": "Australia/Darwin",
     "AET": "Australia/Sydney",
@@ -20,10 +20,13 @@ _SHORT_IDS = {
     "CTT": "Asia/Shanghai",
     "EAT": "Africa/Addis_Ababa",
     "ECT": "Europe/Paris",
+    "EST": "Etc/GMT+5",
+    "HST": "Etc/GMT+10",
     "IET": "America/Indiana/Indianapolis",
     "IST": "Asia/Kolkata",
     "JST": "Asia/Tokyo",
     "MIT": "Pacific/Apia",
+    "MST": "Etc/GMT+7",
     "NET": "Asia/Yerevan",
     "NST": "Pacific/Auckland",
     "PLT": "Asia/Karachi",

@@ -100,7 +100,7 @@ def java_id(zone: str) -> str:
     """As `ZoneId.getId` spells it."""
     rule = zone_rule(zone)
     if isinstance(rule, str):
-        return {"EST": "-05:00", "MST": "-07:00", "HST": "-10:00"}.get(rule, rule)
+        return {"EST": "-05:00", "MST": "-07:00", "HST": "-10:00"}.get(zone, rule)
     prefix = zone.rstrip("+-:0123456789")
     return prefix + _offset_id(rule) if rule else prefix or "Z"
 

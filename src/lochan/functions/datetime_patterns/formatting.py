@@ -16,7 +16,7 @@ from lochan.functions.datetime_patterns.pattern import (
     Element,
     Field,
     Section,
-    fields,
+    leaves,
     read_pattern,
 )
 from lochan.plan.dialect import string
@@ -65,7 +65,7 @@ def format_datetime(
 def format_elements(value: Expression, elements: Sequence[Element], zone: str) -> Expression:
     lacking = "" if value.type == t.TIMESTAMP else ZONE_LETTERS
     flat = list(_flattened(elements, lacking + (_CLOCK_LETTERS if value.type == t.DATE else "")))
-    has_era = any(field.letter == "G" for field in fields(elements))
+    has_era = any(isinstance(e, Field) and e.letter == "G" for e in leaves(elements))
     body = _joined([_piece(element, zone, has_era) for element in flat])
     if Field("y", 4) in flat:
         usual = ["%Y" if e == Field("y", 4) else _piece(e, zone, has_era) for e in flat]

@@ -11,6 +11,7 @@ from lochan.core.errors import ExecutionError, Unsupported
 from lochan.core.settings import TIME_PARSER_POLICY
 from lochan.functions import zones
 from lochan.functions.casts.checks import or_fail
+from lochan.functions.dates import checked_date
 from lochan.functions.datetime_patterns.formatting import format_elements
 from lochan.functions.datetime_patterns.parsing import cannot_parse
 from lochan.functions.datetime_patterns.pattern import TOKEN, Field, element_of, is_legacy
@@ -21,6 +22,8 @@ from lochan.plan.typed import Call, Expression
 _PARSED = {"y": (4,), "S": (3,), **dict.fromkeys("MdHms", (1, 2))}
 _PRINTED = _PARSED | {"y": (2, 4), "M": (1, 2, 3, 4), "E": (1, 2, 3, 4), "h": (1, 2), "a": (1,)}
 _DEFAULTS = {"y": 1970, "M": 1, "d": 1, "H": 0, "m": 0, "s": 0, "S": 0}
+# Java reads exponents, and the digits of every script.
+_ODD_DIGITS = r"\dE-?\d|[^\P{Nd}0-9]"
 _REFUSAL = fail(
     "UNSUPPORTED_FEATURE",
     f"'Lochan does not support the value ''', $0, ''' with {TIME_PARSER_POLICY}=LEGACY.'",
@@ -57,17 +60,19 @@ def parse_legacy(text: Expression, pattern: str, zone: str, on_error_null: bool)
         f"TRY_CAST(found.field{ord(letter)} AS INTEGER)" if letter in letters else str(default)
         for letter, default in _DEFAULTS.items()
     )
-    local = (
-        f"CASE WHEN {hour} < 24 AND {minute} < 60 AND {second} < 60 AND {millis} < 1000 THEN"
-        f" TRY(make_timestamp({year}, {month}, {day}, {hour}, {minute}, {second})"
-        f" + to_milliseconds({millis})) END"
+    clock = f"(({hour} * 60 + {minute}) * 60 + {second}) * 1000 + {millis}"
+    local = f"{checked_date(year, month, day)} + to_milliseconds({clock})"
+    is_plausible = (
+        f"found.done <> '' AND {year} > 0 AND {month} BETWEEN 1 AND 12 AND {day} BETWEEN 1 AND 31"
+        f" AND {hour} < 24 AND {minute} < 60 AND {second} < 60 AND {millis} < 1000"
     )
-    is_far = f"{year} NOT BETWEEN {_first_year(zone)} AND 9999 AND {year} <> 0"
+    refusal = _REFUSAL.replace("$0", "text")
     body = (
-        f"CASE WHEN regexp_matches(text, {string(_oddities(elements))}) THEN refuse"
-        f" WHEN found.done = '' THEN NULL WHEN {is_far} THEN refuse"
-        f" WHEN {year} <> 0 THEN {_instant(local, zone)} END"
-    ).replace("THEN refuse", f"THEN {_REFUSAL.replace('$0', 'text')}")
+        f"CASE WHEN {is_plausible} THEN CASE WHEN {year} BETWEEN {_first_year(zone)} AND 9999"
+        f" AND NOT regexp_matches(text, {string(_ODD_DIGITS)})"
+        f" THEN {_instant(local, zone)} ELSE {refusal} END"
+        f" WHEN regexp_matches(text, {string(_oddities(elements))}) THEN {refusal} END"
+    )
     found = f"regexp_extract($0 || chr(0), {string(regex)}, {groups})"
     template = f"invoke(lambda text, found: {body}, $0, {found})"
     if not on_error_null:
@@ -76,10 +81,12 @@ def parse_legacy(text: Expression, pattern: str, zone: str, on_error_null: bool)
 
 
 def _oddities(elements: Sequence[str | Field]) -> str:
-    """Text that Java reads as numbers too: exponents, minus zero, other digits, inner blanks."""
-    odd = [r"\dE-?\d", r"[^\PN0-9]", r"NaN|∞", r"(^|\D)-0+(\D|$)", r"\d{10}\D"]
+    """Text that Java might read though our regular expression does not."""
+    odd = [_ODD_DIGITS, r"\D-0+(\D|$)", r"\d.*NaN"]
     if any(isinstance(a, Field) and isinstance(b, Field) for a, b in pairwise(elements)):
-        odd[-1] = r"^[ \t]"
+        # A stray blank shortens a number of fixed width.
+        texts = "".join(element for element in elements if isinstance(element, str))
+        odd.append(rf"^(?:[\d{escaped(texts)}]*[ \t]){{{texts.count(' ') + 1}}}[ \t]*\d")
     return "|".join(odd)
 
 

@@ -11,6 +11,7 @@ from lochan.core.zones import parse_zone
 from lochan.functions import zones
 from lochan.functions.casts.checks import by_value, or_fail
 from lochan.functions.context import Context
+from lochan.functions.dates import checked_date
 from lochan.functions.datetime_patterns import names
 from lochan.functions.datetime_patterns.pattern import Element, Field, read_pattern
 from lochan.functions.datetime_patterns.scanning import Scanner, escaped, words_of
@@ -18,7 +19,7 @@ from lochan.plan.dialect import fail, string
 from lochan.plan.typed import Call, Expression
 
 _RANGES = {
-    "y": (-290_000, 290_000),
+    "D": (1, 366),
     "H": (0, 23),
     "k": (1, 24),
     "K": (0, 11),
@@ -116,11 +117,11 @@ def _date(field: Mapping[str, str], checks: list[str]) -> str:
         year = f"CASE {field['G']} WHEN 1 THEN {year} WHEN 0 THEN 1 - {year} END"
     year = f"coalesce({year}, 1970)"
     month, day = (f"coalesce({field.get(letter, 'NULL')}, 1)" for letter in "Md")
-    date = f"TRY(make_date({year}, {month}, {day}))"
+    date = checked_date(year, month, day)
     if "D" not in field:
         return date
     date = f"CASE WHEN {field['D']} IS NULL THEN {date}"
-    date += f" ELSE TRY(make_date({year}, 1, 1) + ({field['D']} - 1)::INTEGER) END"
+    date += f" ELSE {checked_date(year, '1', '1')} + least({field['D']} - 1, 366) END"
     parts = {"year": year, "month": field.get("M"), "day": field.get("d")}
     checks += [f"{part}({date}) = {value}" for part, value in parts.items() if value]
     return date
@@ -130,9 +131,15 @@ def _time(field: Mapping[str, str], checks: list[str]) -> str:
     """In microseconds."""
     of_day = [f"({field[letter]} % 24)" for letter in "Hk" if letter in field]
     of_half = [f"({field[letter]} % 12)" for letter in "Kh" if letter in field]
-    checks += _agree(of_day) + _agree([*of_half, *(f"{hour} % 12" for hour in of_day)])
+    checks += _agree(of_day) + _agree(of_half)
     half = field.get("a", "NULL")
-    checks += [f"{hour} // 12 = {half}" for hour in of_day if "a" in field]
+    if of_day and (of_half or "a" in field):
+        # Java compares one of these alone with the hour only if the time skips no field.
+        whole, part = _first(of_day), _first([*of_half, "NULL"])
+        m, s, n = (f"({field.get(letter, 'NULL')} IS NOT NULL)" for letter in "msS")
+        is_compared = f"({m} >= {s} AND {s} >= {n}) OR {part} + {half} IS NOT NULL"
+        agrees = f"{whole} % 12 = {part} AND {whole} // 12 = {half}"
+        checks.append(f"CASE WHEN {is_compared} THEN {agrees} END")
     hour = _first([*of_day, f"{_first([*of_half, '0'])} + coalesce({half}, 0) * 12"])
     minute, second, nanos = (f"coalesce({field.get(letter, 'NULL')}, 0)" for letter in "msS")
     return f"(({hour}::BIGINT * 60 + {minute}) * 60 + {second}) * 1000000 + {nanos} // 1000"

@@ -60,8 +60,8 @@ def read_pattern(pattern: str, parsing: bool) -> tuple[Element, ...]:
             raise Unsupported(f"a datetime pattern with sections nested over {_DEEPEST} deep")
     while len(levels) > 1:
         _close(levels)
-    for field in fields(levels[0]):
-        if field.letter in "gv":
+    for field in leaves(levels[0]):
+        if isinstance(field, Field) and field.letter in "gv":
             raise Unsupported(f"the letter '{field.letter}' in a datetime pattern")
     return tuple(levels[0])
 
@@ -82,11 +82,11 @@ def is_legacy(tokens: Sequence[str]) -> bool:
     )
 
 
-def fields(elements: Sequence[Element]) -> Iterator[Field]:
+def leaves(elements: Sequence[Element]) -> Iterator[str | Field]:
     for element in elements:
         if isinstance(element, Section):
-            yield from fields(element.elements)
-        elif isinstance(element, Field):
+            yield from leaves(element.elements)
+        else:
             yield element
 
 

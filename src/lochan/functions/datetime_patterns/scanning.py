@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from lochan.core.errors import Unsupported
 from lochan.functions.datetime_patterns import names
-from lochan.functions.datetime_patterns.pattern import ZONE_LETTERS, Element, Field, Section
+from lochan.functions.datetime_patterns.pattern import ZONE_LETTERS, Element, Field, Section, leaves
 
 _SIXTY = r"[0-5]\d"
 _ZONE_ID = r"(?:UTC?|GMT)?[+-]\d\d:\d\d(?::\d\d)?|[a-z]\w*(?:/[\w+-]+)*"
@@ -32,6 +32,7 @@ class Scanner:
         self.groups: list[str] = []
         self.values: defaultdict[str, list[str]] = defaultdict(list)
         self.checks: list[str] = []
+        _check_zone_ends(elements)
         steps = self._steps(elements)
         # With all that follows a step optional, the match never has to go back into it.
         opened = "".join(f"(?:{step.regex}" for step in steps)
@@ -151,6 +152,14 @@ def words_of(field: Field) -> tuple[str, ...]:
 
 def escaped(text: str) -> str:
     return "".join(c if c.isalnum() else f"\\x{{{ord(c):x}}}" for c in text)
+
+
+def _check_zone_ends(elements: Sequence[Element]) -> None:
+    """Java finds the end of a region's name by knowing every name."""
+    for first, second in pairwise(leaves(elements)):
+        is_apart = isinstance(second, str) and not (second[0].isalnum() or second[0] in "_/+-")
+        if isinstance(first, Field) and first.letter in "Vz" and not is_apart:
+            raise Unsupported("a datetime pattern in which a zone's name runs into what follows")
 
 
 def _merged(run: Sequence[Step]) -> list[Step]:

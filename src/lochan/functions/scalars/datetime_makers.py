@@ -7,8 +7,9 @@ from lochan.core.errors import Unsupported
 from lochan.functions import zones
 from lochan.functions.casts.cast import cast
 from lochan.functions.casts.checks import or_fail
+from lochan.functions.dates import checked_date
 from lochan.functions.invocation import Invocation
-from lochan.functions.registry import function, shown
+from lochan.functions.registry import as_call, function, shown
 from lochan.functions.templates import places
 from lochan.plan.dialect import fail
 from lochan.plan.typed import Expression, literal
@@ -27,10 +28,15 @@ _TIMESTAMPS = [
 def _make_date(call: Invocation) -> Expression:
     fields = dict(zip(_DATE, call.expect(t.INT, t.INT, t.INT), strict=True))
     error = fail(_OUT_OF_BOUNDS, "year, '-', month, '-', day, ' is no date.'")
-    return _made(call, t.DATE, "make_date(year, month, day)", fields, _if_ansi(call, error))
+    template = checked_date("year", "month", "day", widest_year=5_877_000)
+    return _made(call, t.DATE, template, fields, _if_ansi(call, error))
 
 
-@function(*_TIMESTAMPS)
+def _timestamp_name(name: str, arguments: Sequence[str]) -> str:
+    return as_call(name, arguments[:6] if name == "try_make_timestamp" else arguments)
+
+
+@function(*_TIMESTAMPS, display=_timestamp_name)
 def _make_timestamp(call: Invocation) -> Expression:
     is_local = call.name.endswith("_ntz")
     if len(call.arguments) == 1 and call.name.endswith("timestamp"):
@@ -42,7 +48,7 @@ def _make_timestamp(call: Invocation) -> Expression:
     # The second 60 is the start of the next minute.
     template = (
         "CASE WHEN hour BETWEEN 0 AND 23 AND minute BETWEEN 0 AND 59 AND second BETWEEN 0 AND 60"
-        " THEN make_date(year, month, day)"
+        f" THEN {checked_date('year', 'month', 'day')}"
         f" + to_microseconds((hour::BIGINT * 60 + minute) * 60000000 + {_MICROS}) END"
     )
     message = "year, '-', month, '-', day, ' ', hour, ':', minute, ':', second, ' is no timestamp.'"

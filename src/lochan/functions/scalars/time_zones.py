@@ -12,7 +12,7 @@ from lochan.plan.typed import Expression, literal
 @function("current_timezone")
 def _current_timezone(call: Invocation) -> Expression:
     call.count(0, 0)
-    return literal(zones.java_id(call.context.settings.time_zone), t.STRING)
+    return literal(call.context.settings.time_zone, t.STRING)
 
 
 @function("from_utc_timestamp")
