@@ -2,6 +2,8 @@
 
 import zipfile
 
+from hudi import HudiTableBuilder
+
 from lochan.api import Result
 from lochan.core.settings import Options
 from lochan.plan.commands import Save, TableSpec
@@ -30,6 +32,13 @@ def load(db, path, options):
 
 def rows(db, query):
     return sorted(db.sql(query).rows(), key=repr)
+
+
+def peer(path, *columns):
+    """The rows as the `hudi` package reads them."""
+    batches = HudiTableBuilder.from_base_uri(str(path)).build().read()
+    found = (tuple(row[name] for name in columns) for b in batches for row in b.to_pylist())
+    return sorted(found, key=repr)
 
 
 def files(path):

@@ -28,10 +28,10 @@ def assert_peer_agrees(db, path):
         ("cow_v6_complexkeygen_hivestyle", None),
         ("cow_v6_nonpartitioned", None),
         ("cow_v6_simplekeygen_hivestyle_no_metafields", None),
-        ("cow_v6_timebasedkeygen_nonhivestyle", "TIMESTAMP"),
+        ("cow_v6_timebasedkeygen_nonhivestyle", None),
         ("cow_v8_nonpartitioned", None),
         ("cow_v8_simplekeygen_nonhivestyle", None),
-        ("cow_v9_timebasedkeygen_epochmillis", "TIMESTAMP"),
+        ("cow_v9_timebasedkeygen_epochmillis", "record_index"),
         ("cow_v9_txns_complex_nometa", None),
         ("cow_v9_txns_simple_meta", "record_index"),
         ("cow_v9_txns_simple_overwrite", "record_index"),
@@ -43,37 +43,24 @@ def test_tables_that_spark_wrote(db, shared, tmp_path, name, refusal):
     table, before = f"hudi.`{path}`", files(path)
     columns = ", ".join(n for n in db.sql(f"from {table} select *").schema.names if n[0] != "_")
     stored = rows(db, f"select {columns} from {table}")
-    upsert = f"insert into {table} select {columns} from {table}"
+    upsert = f"insert into {table} select {columns} from {table}".replace(
+        "ts_millis", "cast(ts_millis as long)"
+    )
     if refusal:
         with pytest.raises(Unsupported, match=refusal):
             db.sql(upsert)
         assert files(path) == before
-    else:
-        db.sql(upsert)
-        assert files(path) != before
-        assert rows(db, f"select {columns} from {table}") == stored
-        assert_peer_agrees(db, path)
-
-
-def test_a_table_with_a_bucket_index_is_not_written_to(db, tmp_path):
-    path = tmp_path / "t"
-    save(db, "select 1 id, 1 ts", path, options())
-    [file], [commit] = path.glob("*.parquet"), commits(path)
-    commit.write_text(commit.read_text().replace(file.name[:8], "00000003"))
-    file.rename(path / f"00000003{file.name[8:]}")
-    with pytest.raises(Unsupported, match="bucket index"):
-        save(db, "select 2 id, 1 ts", path.rename(tmp_path / "moved"), {})
+        db.sql("set hoodie.lochan.drop.metadata.indexes=true")
+    db.sql(upsert)
+    assert files(path) != before
+    assert rows(db, f"select {columns} from {table}") == stored
+    assert_peer_agrees(db, path)
 
 
 def test_an_empty_table_has_its_create_schema(db, shared, tmp_path):
     result = db.sql(f"select * from hudi.`{unpack(shared, 'cow_v6_empty', tmp_path)}`")
     assert result.schema.names[4:7] == ["_hoodie_file_name", "id", "name"]
     assert result.rows() == []
-
-
-def test_merge_on_read_is_refused(db, shared, tmp_path):
-    with pytest.raises(Unsupported, match="MERGE_ON_READ"):
-        db.sql(f"select * from hudi.`{unpack(shared, 'mor_v6_trips_8i1u', tmp_path)}`").rows()
 
 
 @pytest.fixture
@@ -121,8 +108,6 @@ def test_time_travel(db, path):
     assert load(db, path, {"as.of.instant": "2001-01-01"}).rows() == []
     with pytest.raises(LochanError, match="no instant time"):
         load(db, path, {"as.of.instant": "yesterday"}).rows()
-    with pytest.raises(Unsupported, match="incremental"):
-        load(db, path, {"hoodie.datasource.query.type": "incremental"}).rows()
 
 
 def test_a_lost_file_is_an_error_unless_its_partition_is_pruned(db, path):

@@ -1,10 +1,12 @@
 """Concurrent writers, failures, and what a commit leaves behind."""
 
 import errno
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from contextlib import suppress
+from itertools import count, groupby
 
 import fastavro
 import pytest
@@ -16,6 +18,11 @@ from lochan.tables.hudi.transaction import HudiTransaction
 from tests.hudi.support import files, options, rows, save
 
 OPTIONS = options(partition="p")
+
+
+@pytest.fixture(autouse=True)
+def few_attempts(monkeypatch):
+    monkeypatch.setattr("lochan.session.session.ATTEMPTS", 2)
 
 
 @pytest.fixture
@@ -108,6 +115,37 @@ def test_a_failure_at_any_step_leaves_the_old_table_or_the_new(db, path, monkeyp
             break
         assert files(path) == listing
     assert versions(db, path) == [(1, 2), *[(2, 1)] * exists, (3, 1)]
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("cleans_up", [True, False])
+def test_replacing_a_table_leaves_the_old_one_or_the_new(db, path, monkeypatch, cleans_up):
+    def failing(method):
+        def call(self, target, *arguments):
+            calls.append(target)
+            if len(calls) == step or (len(calls) > step and not cleans_up):
+                if method.__name__ == "publish":
+                    method(self, target[: len(target) // 2])
+                raise Killed
+            return method(self, target, *arguments)
+
+        return call
+
+    outcomes = []
+    for step in count(1):
+        copy, calls = shutil.copytree(path, path.with_name(f"t{step}")), []
+        with monkeypatch.context() as patch, suppress(Killed):
+            for name in ("publish", "delete_tree", "delete"):
+                patch.setattr(LocalStorage, name, failing(getattr(LocalStorage, name)))
+            save(db, "select 7 id, 1 ts, '1/a' q", copy, options(partition="q"), "overwrite")
+        outcomes.append(rows(db, f"select id from hudi.`{copy}`"))
+        if len(calls) < step:
+            break
+    assert [found for found, _ in groupby(outcomes)] == [[(1,), (2,)], [(7,)]]
+    assert len(list(copy.rglob("*.parquet"))) == 1
 
 
 def test_a_killed_writer_neither_shows_nor_blocks(db, path):

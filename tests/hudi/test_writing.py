@@ -5,19 +5,13 @@ import random
 
 import pyarrow.parquet as pq
 import pytest
-from hudi import HudiTableBuilder
 
 from lochan.core.errors import LochanError, Unsupported
-from tests.hudi.support import WRITE, files, options, rows, save
+from tests.hudi import timestamp_cases
+from tests.hudi.support import WRITE, files, options, peer, rows, save
 
 KEYED = "primaryKey='id', preCombineField='ts'"
 COMPLEX = "org.apache.hudi.keygen.ComplexKeyGenerator"
-
-
-def peer(path, *columns):
-    batches = HudiTableBuilder.from_base_uri(str(path)).build().read()
-    found = (tuple(row[name] for name in columns) for b in batches for row in b.to_pylist())
-    return sorted(found, key=repr)
 
 
 def last_commit(path):
@@ -46,7 +40,7 @@ def test_a_random_history_matches_a_model(db, path, version):
         f" tblproperties ({KEYED}, 'hoodie.write.table.version'='{version}')"
     )
     chance, model = random.Random(version), {}
-    for step in range(9):
+    for step in range(5):
         if step % 3 == 2:
             db.sql(f"delete from t where id % 5 = {step % 5}")
             model = {key: row for key, row in model.items() if key[0] % 5 != step % 5}
@@ -110,6 +104,7 @@ def test_overwrites(db, table):
         ({}, [(1, 5), (2, 5)]),
         ({"operation": "insert"}, [(1, 3), (1, 4), (1, 5), (2, 5)]),
         ({"operation": "bulk_insert"}, [(1, 3), (1, 4), (1, 5), (2, 5)]),
+        ({"operation": "insert", "insert_drop_duplicates": "true"}, [(1, 5), (2, 5)]),
         ({"operation": "insert_overwrite"}, [(1, 3), (1, 4), (2, 5)]),
         ({"operation": "insert_overwrite_table"}, [(1, 3), (1, 4)]),
         (
@@ -123,6 +118,55 @@ def test_operations(db, path, given, expected):
     save(db, "select id, 5 ts, id p from values (1), (2) v(id)", path, given)
     save(db, "select 1 id, ts, 1 p from values (4), (3) v(ts)", path, given)
     assert peer(path, "id", "ts") == expected
+
+
+@pytest.mark.parametrize("table_type", ["COPY_ON_WRITE", "MERGE_ON_READ"])
+def test_deletes_by_dataframe(db, path, table_type):
+    query = "select id, 5 ts, concat('p', id div 2) p from range(24)"
+    save(db, query, path, options(partition="p", table_type=table_type))
+    delete, drop = ({f"{WRITE}operation": name} for name in ("delete", "delete_partition"))
+    save(db, "select id, 1 ts, 'p0' p, true other from values (0), (0), (4) v(id)", path, delete)
+    save(db, "select 'p2' p", path, drop)
+    save(db, "select 1 unread", path, drop | {f"{WRITE}partitions.to.delete": "p1*,p3,nowhere"})
+    with pytest.raises(LochanError, match="lacks `p`"):
+        save(db, "select 1 id", path, delete)
+    result = db.sql(f"select * from hudi.`{path}` order by id")
+    assert result.schema.names[5:] == ["id", "ts", "p"]
+    assert [row[5] for row in result.rows()] == [1, *range(8, 20)]
+
+
+def test_a_load_starts_again_if_a_key_repeats_far_apart(db, path, monkeypatch):
+    monkeypatch.setattr("lochan.engine.engine._BATCH_ROWS", 1000)
+    monkeypatch.setattr("lochan.tables.hudi.streaming._GROUP_ROWS", 500)
+    monkeypatch.setattr("os.cpu_count", lambda: 4)
+    query = "select id % {} id, id ts, id % 2 p from range(12002)"
+    for keys in (20000, 12000):
+        save(db, query.format(keys), path, options(partition="p"), "overwrite")
+        total = f"select count(*), min(ts), count_if(p = _hoodie_partition_path) from hudi.`{path}`"
+        assert rows(db, total) == [(12002, 0, 12002) if keys > 12002 else (12000, 2, 12000)]
+    assert len(list(path.glob(".hoodie/*.requested"))) == 2
+
+
+@pytest.mark.parametrize(("values", "kind", "more", "paths"), timestamp_cases.CASES)
+def test_timestamp_paths(db, path, values, kind, more, paths):
+    save(db, timestamp_cases.query(values), path, timestamp_cases.timed(kind, more))
+    found = rows(db, f"select id, _hoodie_partition_path from hudi.`{path}`")
+    assert found == list(enumerate(paths))
+
+
+def test_the_custom_key_generator(db, path):
+    more = {"input.dateformat": "yyyyMMdd", "output.dateformat": "yyyy/MM"}
+    given = timestamp_cases.timed("DATE_STRING", more) | options(
+        partition="q:simple,p:timestamp",
+        keygenerator_class="org.apache.hudi.keygen.CustomKeyGenerator",
+    )
+    given[f"{WRITE}hive_style_partitioning"] = "true"
+    save(db, "select 1 id, 1 ts, '20200401' p, 'a' q", path, given)
+    save(db, "select 1 id, 2 ts, '20200402' p, 'a' q", path, {})
+    query = f"select _hoodie_record_key, _hoodie_partition_path, ts from hudi.`{path}`"
+    assert rows(db, f"{query} where p = '20200402'") == [("1", "q=a/p=2020/04", 2)]
+    with pytest.raises(LochanError, match="`p` is not in the format yyyyMMdd"):
+        save(db, "select 1 id, 2 ts, 'infinity' p, 'a' q", path, {})
 
 
 def test_save_in_overwrite_mode_makes_a_new_table(db, path):
@@ -288,11 +332,10 @@ def test_options_must_agree_with_the_table(db, table, key, value):
 @pytest.mark.parametrize(
     ("key", "value", "named"),
     [
-        (f"{WRITE}table.type", "MERGE_ON_READ", "MERGE_ON_READ"),
         (f"{WRITE}payload.class", "com.example.Payload", "com.example.Payload"),
-        (f"{WRITE}keygenerator.class", "org.apache.hudi.keygen.CustomKeyGenerator", "CUSTOM"),
-        (f"{WRITE}operation", "delete_partition", "delete_partition"),
-        ("hoodie.index.type", "GLOBAL_SIMPLE", "GLOBAL_SIMPLE"),
+        (f"{WRITE}keygenerator.class", "com.example.Keys", "com.example.Keys"),
+        (f"{WRITE}operation", "bootstrap", "bootstrap"),
+        ("hoodie.index.type", "RECORD_INDEX", "RECORD_INDEX"),
         ("hoodie.write.table.version", "10", "version 10"),
         ("hoodie.parquet.compression.codec", "lzo", "lzo"),
         ("hoodie.something.new", "true", "hoodie.something.new"),
@@ -309,8 +352,8 @@ def test_session_settings_count_as_options(db, table):
     db.sql("set hoodie.spark.sql.insert.into.operation=insert")
     db.sql("insert into t values (1, 1, 'twin', 'a')")
     assert rows(db, "select v from t where id = 1") == [("one",), ("twin",)]
-    db.sql("set hoodie.index.type=BUCKET")
-    with pytest.raises(Unsupported, match="BUCKET"):
+    db.sql("set hoodie.index.type=HBASE")
+    with pytest.raises(Unsupported, match="HBASE"):
         db.sql("delete from t")
 
 

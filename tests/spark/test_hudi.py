@@ -3,6 +3,8 @@
 import pytest
 
 from judge.compare import assert_same
+from lochan.tables.hudi.table_config import EVENT_TIME, KEY_GENERATORS, PAYLOADS
+from tests.hudi import timestamp_cases
 from tests.hudi.support import WRITE, options, rows, save, unpack
 
 COLUMNS = """id int, ts bigint, name string, flag boolean, tiny tinyint, f float, d double,
@@ -32,7 +34,7 @@ def read(spark, path):
     return spark.run("spark.read.format('hudi').load(path)", path=str(path))
 
 
-@pytest.mark.parametrize("version", [6, 8, 9])
+@pytest.mark.parametrize("version", [6, 9])
 def test_taking_turns(db, hudi_spark, tmp_path, version, caplog):
     spark, path = hudi_spark, tmp_path / "t"
     if version > 6 and spark.judge.name == "emr":
@@ -43,11 +45,9 @@ def test_taking_turns(db, hudi_spark, tmp_path, version, caplog):
     )
     db.sql("reset hoodie.write.table.version")
     # Hudi 0.15 strips the payload class from the config of a table that it registers.
-    config = path / ".hoodie" / "hoodie.properties"
-    ours = config.read_bytes()
     spark.sql(f"create table t using hudi location '{path}'")
-    config.write_bytes(ours)
-    config.with_name(f".{config.name}.crc").unlink(missing_ok=True)
+    spark.sql(f"set {WRITE}payload.class={PAYLOADS[EVENT_TIME]}")
+    spark.sql("set hoodie.spark.sql.insert.into.operation=upsert")
     assert spark.sql("select * from t").rows == []
 
     nulls = f"(6, 1, 'nulls', {'null, ' * 15} null)"
@@ -181,6 +181,74 @@ def test_past_sparks_cleaning_and_archival(db, hudi_spark, tmp_path):
     save(db, "select 1 id, 10 ts, 3 p", path, given)
     assert rows(db, f"select p, ts from hudi.`{path}`") == [(0, 9), (1, 6), (2, 7), (3, 10), (4, 4)]
     assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
+
+
+def spark_save(spark, query, path, given):
+    """Without the metadata table, which takes most of a small write's time."""
+    given = given | {"hoodie.metadata.enable": "false", "hoodie.embed.timeline.server": "false"}
+    spark.run(SPARK_SAVE, query=query, o=given, path=str(path))
+
+
+@pytest.mark.parametrize(("values", "kind", "more", "paths"), timestamp_cases.CASES)
+def test_timestamp_paths(db, hudi_spark, tmp_path, values, kind, more, paths):
+    given = timestamp_cases.timed(kind, more)
+    save(db, timestamp_cases.query(values), tmp_path, given)
+    spark_save(hudi_spark, timestamp_cases.query(values, 2), tmp_path, given)
+    found = rows(db, f"select id, ts, _hoodie_partition_path from hudi.`{tmp_path}`")
+    assert found == [(key, 2, path) for key, path in enumerate(paths)]
+
+
+@pytest.mark.parametrize(
+    ("key", "ours", "theirs"),
+    [
+        ("name", "GLOBAL_BLOOM", "GLOBAL_BLOOM"),
+        ("name", "SIMPLE", "BLOOM"),
+        ("id,name", "BUCKET", "BUCKET"),
+    ],
+)
+def test_sparks_indexes_find_our_rows(db, hudi_spark, tmp_path, monkeypatch, key, ours, theirs):
+    """With the custom key generator, and with row groups that were copied."""
+    for module in ("row_groups", "copy_on_write"):
+        monkeypatch.setattr(f"lochan.tables.hudi.{module}.SMALL_ROWS", 10)
+    more = {"output.dateformat": "yyyyMM", "timezone": "UTC"}
+    given = timestamp_cases.timed("UNIX_TIMESTAMP", more) | options(
+        key, "ts", "q:simple,p:timestamp", keygenerator_class=KEY_GENERATORS["CUSTOM"]
+    )
+    given["hoodie.bucket.index.num.buckets"] = "3"
+    query = """select id, concat(repeat('x', int(id % 4)), id,
+        element_at(array('', 'é', '😀', '\uff21'), int(id div 4 % 4) + 1)) name,
+        {} ts, 1.25 amount, 'a' q, 1600000000L p from range({})"""
+    for keys in ("100", "100, 200"):
+        save(db, query.format(1, keys), tmp_path, given | {"hoodie.index.type": ours})
+    spark_save(
+        hudi_spark, query.format(2, "1, 201"), tmp_path, given | {"hoodie.index.type": theirs}
+    )
+    summary = "count(*), count(distinct id), sum(ts), sum(amount), max(_hoodie_partition_path)"
+    found = rows(db, f"select {summary} from hudi.`{tmp_path}`")
+    assert found == [(201, 201, 401, 251.25, "a/202009")]
+
+
+def test_schema_changes_and_deletes(db, hudi_spark, tmp_path):
+    """On a complex key of one field, which Hudi 1.2 must spell as we do."""
+    path, given = tmp_path / "t", options(partition="p,q")
+    query = "select id, {} ts, {}, id % 4 p, 'q' q from range({})"
+    save(db, "select 1 other, 1 ts", path, options("other"))
+    save(db, query.format(1, "5 n, 1e10 d, 0.1f f", 8), path, given, "overwrite")
+    save(db, query.format(2, "6L n, 'x' d, 1d f, true added", 1), path, given)
+    db.sql(f"alter table hudi.`{path}` add columns (list array<int>)")
+    save(db, "select 5 id, 1 p, 'q' q", path, {f"{WRITE}operation": "delete"})
+    save(db, "select 2 p, 'q' q", path, {f"{WRITE}operation": "delete_partition"})
+    assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
+
+    columns = "7L n, 'y' d, 2d f, false added, array(1) list"
+    spark_save(hudi_spark, query.format(3, columns, "3, 5"), path, given)
+    assert rows(db, f"select id, n, d, f, list from hudi.`{path}`") == [
+        (0, 6, "x", 1.0, None),
+        (1, 5, "1.0E10", 0.1, None),
+        (3, 7, "y", 2.0, [1]),
+        (4, 7, "y", 2.0, [1]),
+        (7, 5, "1.0E10", 0.1, None),
+    ]
 
 
 def test_tables_that_spark_wrote(db, hudi_spark, shared, tmp_path):

@@ -201,7 +201,7 @@ def _coalesced(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     held: list[pa.RecordBatch] = []
     for batch in batches:
         held.append(batch)
-        if sum(map(len, held)) >= 2 * SMALL_ROWS:
+        if sum(map(len, held)) >= 4 * SMALL_ROWS:
             yield batch if len(held) == 1 else pa.concat_batches(held)
             held = []
     if held:

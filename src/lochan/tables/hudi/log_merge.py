@@ -161,7 +161,7 @@ class LogMerger:
         logs = {(n, file): _cache.get(key(n, file)) for n in numbers for file in slices[n].logs}
         new = {
             (number, file): read_log(
-                table.storage, table.location, slices[number], file, self._rules
+                table.engine, table.storage, table.location, slices[number], file, self._rules
             )
             for (number, file), log in logs.items()
             if log is None

@@ -16,11 +16,13 @@ from msgspec import Struct
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow, to_arrow_schema
 from lochan.core.errors import ExecutionError
+from lochan.engine.engine import Engine
 from lochan.storage.base import Storage
 from lochan.tables.arrays import byte_strings, longs
 from lochan.tables.hudi import log_format as lf
 from lochan.tables.hudi.file_system_view import FileSlice, LogFile, join_path
 from lochan.tables.hudi.merge_rules import MergeRules
+from lochan.tables.hudi.promotions import promote_array
 from lochan.tables.hudi.schema import META_COLUMNS, META_FIELDS, from_avro
 
 DELETE_MARKER = "_hoodie_is_deleted"
@@ -75,7 +77,12 @@ class Log(Struct, frozen=True):
 
 
 def read_log(
-    storage: Storage, location: str, owner: FileSlice, file: LogFile, rules: MergeRules
+    engine: Engine,
+    storage: Storage,
+    location: str,
+    owner: FileSlice,
+    file: LogFile,
+    rules: MergeRules,
 ) -> Log:
     path = join_path(location, owner.partition, file.name)
     try:
@@ -97,7 +104,7 @@ def read_log(
             # Log compaction repeats blocks that are still there.
             if block.content and lf.COMPACTED_TIMES not in block.header:
                 try:
-                    blocks.append(_records(block, block.content, owner, rules))
+                    blocks.append(_records(engine, block, block.content, owner, rules))
                 except Exception as error:  # decoders raise anything at all on bad bytes
                     raise damaged(f"{problem}: {error}") from None
     for instant, size in written.items():
@@ -135,7 +142,9 @@ def _long(value: int) -> bytes:
     return bytes([*digits, value])
 
 
-def _records(block: lf.Block, content: memoryview, owner: FileSlice, rules: MergeRules) -> Records:
+def _records(
+    engine: Engine, block: lf.Block, content: memoryview, owner: FileSlice, rules: MergeRules
+) -> Records:
     schema = to_arrow_schema(rules.schema)
     if block.type == lf.DELETE_BLOCK:
         keys, ordering = _deletes(content, rules)
@@ -145,10 +154,10 @@ def _records(block: lf.Block, content: memoryview, owner: FileSlice, rules: Merg
         stored = dict(zip(map(str.lower, table.column_names), table.columns, strict=True))
         count = table.num_rows
     columns = [
-        stored[field.name.lower()].cast(field.type, safe=False)
+        promote_array(engine, stored[field.name.lower()], field.type)
         if field.name.lower() in stored
-        else pa.nulls(count, field.type)
-        for field in schema
+        else pa.nulls(count, to_arrow(field.type))
+        for field in rules.schema.fields
     ]
     rows = pa.Table.from_arrays(columns, schema=schema)
     deletes = pa.repeat(longs([not stored]).cast(pa.bool_())[0], count)

@@ -6,10 +6,13 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from lochan.core import types as t
+from lochan.core.arrow_types import to_arrow
+from lochan.engine.engine import Engine
 from lochan.functions.casts.nested import rebuild
 from lochan.functions.casts.to_string import Printer
 from lochan.plan import build
-from lochan.plan.typed import Expression
+from lochan.plan import operators as op
+from lochan.plan.typed import Expression, new_column
 from lochan.storage.base import Storage
 from lochan.tables.evolution import parts, with_parts
 from lochan.tables.hudi.column_ranges import footer
@@ -56,6 +59,16 @@ def promote(value: Expression, target: t.DataType) -> Expression:
     if target == t.BINARY:
         return build.native(target, "encode($0)", value)
     return Printer("UTC", plain=False).text(value)
+
+
+def promote_array(engine: Engine, array: pa.ChunkedArray, target: t.DataType) -> pa.ChunkedArray:
+    """For a column of a log block."""
+    column = new_column("stored", _as_stored(target, array.type))
+    array = array.cast(to_arrow(column.type), safe=False)
+    if column.type == target:
+        return array
+    rows = op.ArrowScan((column,), pa.Table.from_arrays([array], [column.name]))
+    return engine.collect(op.project(rows, [("promoted", promote(column, target))]))[0]
 
 
 @lru_cache(maxsize=1024)

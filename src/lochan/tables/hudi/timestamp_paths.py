@@ -17,6 +17,7 @@ from lochan.tables.hudi.index_config import invalid_option
 PREFIX = "hoodie.keygen.timebased."
 OLD_PREFIX = "hoodie.deltastreamer.keygen.timebased."
 
+_INVALID = "HUDI_INVALID_PARTITION_PATH"
 _UNITS = {
     "UNIX_TIMESTAMP": "SECONDS",
     "EPOCHMILLISECONDS": "MILLISECONDS",
@@ -82,6 +83,12 @@ class TimestampPaths(Struct, frozen=True):
     def text(self, name: str, value: Expression) -> Expression:
         pattern = self._required("output.dateformat")
         zone = self._zone("output")
+        if value.type == t.STRING and f"{PREFIX}timestamp.type" in self.options and self._unit():
+            # Spark's UPDATE turns a field of numbers into one of their digits.
+            number = build.native(t.LONG, "TRY_CAST($0 AS BIGINT)", value)
+            fits = build.any_of([build.is_null(value), build.is_not_null(number)])
+            message = f"A value of {quoted(name)} is not a number."
+            value = build.case([(fits, number)], build.fail(t.LONG, _INVALID, message))
         if value.type == t.STRING:
             local = self._parsed(name, value, zone)
         else:
@@ -143,7 +150,7 @@ class TimestampPaths(Struct, frozen=True):
             return local
 
         message = f"A value of {quoted(name)} is not in the format {' or '.join(patterns)}."
-        failure = build.fail(t.TIMESTAMP_NTZ, "HUDI_INVALID_PARTITION_PATH", message)
+        failure = build.fail(t.TIMESTAMP_NTZ, _INVALID, message)
         attempts = [attempt(pattern) for pattern in patterns]
         # DuckDB also takes words such as 'infinity' for times.
         found = [(build.native(t.BOOLEAN, "isfinite($0)", one), one) for one in attempts]

@@ -316,6 +316,8 @@ def _check_agreement(config: TableConfig, options: Options) -> None:
         for key in fact.keys:
             if stored is None or key not in options:
                 continue
+            if fact is _VERSION and options.integer(key, 0) in range(6, config.version):
+                continue  # Hudi 1.x has upgraded the table since
             if str(fact.parse(options[key])).lower() != str(stored).lower():
                 shown = ",".join(stored) if isinstance(stored, tuple) else stored
                 raise _conflict(key, options[key], shown)
