@@ -144,7 +144,8 @@ def test_a_listed_log_that_is_then_rolled_back(db, path):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("deletes_v6", {1: "base", 2: "new", 4: "back", 5: "new", 6: "base"}),
+        # This one has the overwrite payload, under which only log records are compared.
+        ("deletes_v6", {1: "stale", 2: "new", 4: "back", 5: "new", 6: "base"}),
         ("deletes_v9", {1: "base", 2: "new", 3: "base", 5: "new", 6: "base"}),
         ("partial_v9", {0: "part log", 1: "log log", 2: "part base", 3: "base base"}),
     ],
@@ -184,7 +185,7 @@ def test_compaction_leaves_later_logs_in_force(db, path):
     compaction.run(table, time)
     assert state(db, path) == peer_state(path) == expected
     assert rows(db, "select id, ts, v from hudi_query('t', 'read_optimized')") == LATEST
-    compaction.compact(table)
+    compaction.run(table, compaction.schedule(table))
     assert rows(db, "select id, ts, v from hudi_query('t', 'read_optimized')") == expected
 
 
@@ -305,5 +306,6 @@ def test_a_group_that_has_only_logs(db, path):
     assert state(db, path) == [(1, 6, "b")]
     assert rows(db, compacted) == []
     db.sql(f"update hudi.`{path}` set v = 'c'")
-    compaction.compact(open_table(db, path))
+    table = open_table(db, path)
+    compaction.run(table, compaction.schedule(table))
     assert rows(db, compacted) == [(1, "c")]

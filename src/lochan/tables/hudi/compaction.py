@@ -64,14 +64,6 @@ def pending(timeline: Timeline) -> list[str]:
     return sorted({one.time for one in timeline.pending() if one.action == COMPACTION})
 
 
-def compact(table: HudiTable) -> None:
-    """Runs the plans that are pending, and then one for whatever logs are left."""
-    for time in pending(_timeline(table)):
-        run(table, time)
-    if (planned := schedule(table)) is not None:
-        run(table, planned)
-
-
 def schedule(table: HudiTable) -> str | None:
     """Gives the time of the new plan, or None if nothing can be compacted now."""
     timeline, snapshot = _timeline(table), table.latest()

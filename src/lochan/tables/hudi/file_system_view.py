@@ -132,6 +132,10 @@ _views_lock = threading.Lock()
 
 def latest_view(location: str, timeline: Timeline) -> FileSystemView:
     """Kept between statements, and advanced by the new commits alone."""
+    return timeline.despite_archival(lambda: _latest_view(location, timeline))
+
+
+def _latest_view(location: str, timeline: Timeline) -> FileSystemView:
     commits, pending = timeline.commits(), _pending_times(timeline)
     with _views_lock:
         view, was_pending = _views.get(location, (EMPTY_VIEW, frozenset()))

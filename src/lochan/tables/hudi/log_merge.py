@@ -68,11 +68,9 @@ class Merged(Struct, frozen=True, dict=True):
         """With `new` in place of all that it has for these keys."""
         replaced = pc.is_in(self.keys, keys)
         ours, theirs = (pa.Table.from_arrays([m.keys, m.positions], _GONE) for m in (self, new))
-        return Merged(
-            _patched(self.rows, replaced, new.rows),
-            *_patched(ours, replaced, theirs).columns,
-            _patched(self.gone, pc.is_in(self.gone[0], keys), new.gone),
-        )
+        identities = _patched(ours, replaced, theirs)
+        gone = _patched(self.gone, pc.is_in(self.gone[0], keys), new.gone)
+        return Merged(_patched(self.rows, replaced, new.rows), identities[0], identities[1], gone)
 
 
 class _Work(Struct, frozen=True):

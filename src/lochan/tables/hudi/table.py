@@ -85,7 +85,7 @@ class HudiTable(Table):
         return Options(session) | self.options
 
     def exists(self) -> bool:
-        return load_config(self.storage, self.location) is not None
+        return self._stored_config() is not None
 
     @property
     def is_read_optimized(self) -> bool:
@@ -103,7 +103,8 @@ class HudiTable(Table):
         if as_of is None:
             view = latest_view(self.location, timeline)
         else:
-            view = view_as_of(self.location, timeline, instant_time(as_of))
+            time = instant_time(as_of)
+            view = timeline.despite_archival(lambda: view_as_of(self.location, timeline, time))
         if self.is_read_optimized:
             view = view.with_slices(replace(s, logs=()) for s in view.slices if s.base_file)
         return HudiSnapshot(self, config, view)

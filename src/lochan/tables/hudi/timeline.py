@@ -1,10 +1,10 @@
 """The active timeline: a file for each state that each instant has reached."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +13,7 @@ from lochan.core.errors import AnalysisError
 from lochan.storage.base import Storage
 from lochan.tables.hudi.table_config import TIMELINE_PATH, TableConfig
 
+T = TypeVar("T")
 State = Literal["requested", "inflight", "completed"]
 COMMIT = "commit"
 DELTA_COMMIT = "deltacommit"
@@ -47,7 +48,20 @@ class Timeline:
         self.directory = f"{location}/.hoodie"
         if config.layout_version >= 2:
             self.directory += "/" + config.values.get(TIMELINE_PATH, "timeline")
-        self.instants = list(filter(None, map(_parse, storage.names(self.directory))))
+        self.instants = self._list()
+
+    def _list(self) -> list[Instant]:
+        return list(filter(None, map(_parse, self.storage.names(self.directory))))
+
+    def despite_archival(self, read: Callable[[], T]) -> T:
+        """Lists the timeline anew and tries again, if a writer took away a file of it meanwhile."""
+        while True:
+            try:
+                return read()
+            except FileNotFoundError:
+                listed, self.instants = self.instants, self._list()
+                if listed == self.instants:
+                    raise
 
     def completed(self, *actions: str) -> list[Instant]:
         """Oldest first."""
