@@ -20,7 +20,7 @@ def history(answer):
     [
         ("spark4", 1, Layout(partitioned=True, vectors=True, mapped=False, feed=True)),
         ("spark4", 2, Layout(partitioned=False, vectors=False, mapped=False, feed=False)),
-        ("emr", 3, Layout(partitioned=False, vectors=True, mapped=True, feed=True)),
+        ("emr", 3, Layout(partitioned=False, vectors=True, mapped=True, feed=True, tracked=True)),
     ],
 )
 def test_taking_turns_is_like_spark_alone(db, judges, tmp_path, judge, seed, layout):
