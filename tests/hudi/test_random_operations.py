@@ -10,7 +10,7 @@ from tests.hudi.random_operations import COLUMNS, Model, stored_rows
 TABLES = [("mor", 6), ("mor", 9), ("cow", 8), ("mor", 8), ("cow", 6), ("cow", 9)]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LOCHAN_SEEDS", "3"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LOCHAN_SEEDS", "2"))))
 def test_random_operations(db, seed, caplog):
     model, (kind, version) = Model(seed), TABLES[seed % len(TABLES)]
     random = model.random

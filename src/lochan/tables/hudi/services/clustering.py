@@ -11,7 +11,7 @@ from lochan.core.errors import AnalysisError, Unsupported
 from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.tables.hudi import pending_plans, refusals
-from lochan.tables.hudi.base_file import BaseFile, FileFormat
+from lochan.tables.hudi.base_file import BaseFile, FileFormat, fill
 from lochan.tables.hudi.buckets import looks_hashed
 from lochan.tables.hudi.commit_metadata import CommitMetadata, WriteStat
 from lochan.tables.hudi.file_system_view import FileSlice, join_path
@@ -204,16 +204,18 @@ def _rewrite(
     if order:
         rows = op.Sort(rows.output, rows, tuple(typed.SortKey(columns[name]) for name in order))
     files: list[BaseFile] = []
+
+    def start() -> BaseFile:
+        if files:
+            files[-1].close()
+        files.append(stack.enter_context(closing(BaseFile(format, partition, None))))
+        return files[-1]
+
     with ExitStack() as stack:
         stream: Any = reader.table.engine.stream(rows)
+        file = None
         for batch in stack.enter_context(closing(stream)):
-            while batch.num_rows:
-                if not files or not files[-1].room(batch):
-                    stack.enter_context(closing(file := BaseFile(format, partition, None)))
-                    files.append(file)
-                part = batch.slice(0, files[-1].room(batch))
-                files[-1].write(part)
-                batch = batch.slice(part.num_rows)
+            file = fill(file, batch, start)
     return files
 
 
