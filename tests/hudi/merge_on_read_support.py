@@ -34,7 +34,7 @@ def open_table(db, path):
 
 
 def upsert_and_delete(db, path):
-    """Gives the first row of a shared table a new value in one column, and deletes the last."""
+    """Of the rows with a key of their own, changes the first in one column and deletes the last."""
     table, config = f"hudi.`{path}`", open_table(db, path).latest().config
     key = config.record_key_fields[0]
     order = ", ".join((key, *config.ordering_fields))
@@ -47,14 +47,19 @@ def upsert_and_delete(db, path):
     if not before:
         db.sql(f"insert into {table} ({key}) values (1), (2)")
         before = [dict.fromkeys(names) | {key: value} for value in (1, 2)]
+    keys = [row[key] for row in before]
+    single = [row for row in before if keys.count(row[key]) == 1]
+    first, last = single[0], single[-1]
     fixed = (*config.record_key_fields, *config.partition_fields, *config.ordering_fields)
     free = (name for name in names if name not in fixed)
-    changed = next(name for name in free if isinstance(before[0][name], str | bool | None))
-    value = not before[0][changed] if isinstance(before[0][changed], bool) else "changed"
+    changed = next(name for name in free if isinstance(first[name], str | bool | None))
+    value = not first[changed] if isinstance(first[changed], bool) else "changed"
     values = ", ".join(repr(value) if name == changed else name for name in names)
-    db.sql(f"insert into {table} select {values} from {table} where {key} = {before[0][key]!r}")
-    db.sql(f"delete from {table} where {key} = {before[-1][key]!r}")
+    db.sql(f"insert into {table} select {values} from {table} where {key} = {first[key]!r}")
+    db.sql(f"delete from {table} where {key} = {last[key]!r}")
     after = (
         db.sql(f"select {', '.join(names)} from {table} order by {order}").to_arrow().to_pylist()
     )
-    assert after == [before[0] | {changed: value}, *before[1:]][:-1]
+    assert after == [
+        row | {changed: value} if row is first else row for row in before if row is not last
+    ]
