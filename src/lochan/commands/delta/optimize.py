@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from lochan.analysis.sources import scan
 from lochan.commands.delta.lookup import delta_table
 from lochan.commands.dispatch import Output, columns, runs
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted
 from lochan.core.settings import Options
+from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.expressions import Expression
 from lochan.plan.table_commands import Optimize, Reorg
@@ -108,7 +108,8 @@ def _chosen(
     """The files of the partitions that WHERE selects, and its text for the history."""
     if written is None:
         return snapshot.index.files, []
-    bound = scan(snapshot)
+    fields = map(typed.column_for, snapshot.schema.fields)
+    bound = statement.analyzer.bind(op.Scan(tuple(fields), snapshot))
     condition = statement.analyzer.condition(written, bound)
     if typed.has_subquery(condition):
         message = "The WHERE of OPTIMIZE and REORG cannot hold a subquery."
