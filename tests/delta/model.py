@@ -92,7 +92,8 @@ class Model:
         new = []
         while not new:
             text, holds = self._condition()
-            new = list(filter(holds, self._new_rows()))
+            if " % " not in text:  # Spark takes no arithmetic there
+                new = list(filter(holds, self._new_rows()))
         return [f"insert into {{t}} replace where {text} {self._replace(holds, new)}"]
 
     def delete(self):

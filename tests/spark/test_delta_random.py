@@ -40,7 +40,7 @@ def test_taking_turns_is_like_spark_alone(db, judges, tmp_path, judge, seed, lay
         db.sql(model.create().format(t=shared))
         spark.sql(model.create().format(t=alone))
         readable = 1, 1  # from where the change feed has one schema and all its files
-        for step, kind in enumerate(["append", "append", *kinds, "merge"]):
+        for step, kind in enumerate(["append", "append", *kinds, "replace_where"]):
             columns, firsts = list(model.columns), (latest(shared) + 1, latest(alone) + 1)
             for statement in model.step(kind):
                 print(statement)
