@@ -30,3 +30,8 @@ def test_seeded_uuids_repeat_and_are_distinct(db):
     assert first == again
     assert len(set(first)) == 100
     assert {uuid.UUID(text).version for (text,) in first} == {4}
+
+
+def test_equal_values_are_encrypted_differently(db):
+    query = "select count(distinct aes_encrypt('a', '0123456789abcdef')) from range(3000)"
+    assert db.sql(query).rows() == [(3000,)]

@@ -40,7 +40,7 @@ def resolve_call(call: ex.FunctionCall, scope: Scope, over: Leaf | None = None) 
     context = scope.resolver.context
     arguments = pad_chars(call.name, items, context)
     invocation = Invocation(
-        call.name, arguments, context, call.distinct, call.ignore_nulls, tuple(keys)
+        call.name, arguments, context, call.distinct, call.ignore_nulls, tuple(keys), over
     )
     value = entry.build(invocation)
     if entry.kind in ("scalar", "generator"):
@@ -189,6 +189,9 @@ def _in_order(arguments: Sequence[ex.Expression], entry: Function) -> tuple[ex.E
             message = f"In the call of {name}, a positional argument follows a named one."
             raise AnalysisError("UNEXPECTED_POSITIONAL_ARGUMENT", message)
         placed[position] = argument
+    for parameter, default in entry.defaults:
+        if (position := entry.parameters.index(parameter)) < max(placed):
+            placed.setdefault(position, ex.Literal(default, t.STRING))
     for position in range(len(placed)):
         if position not in placed:
             message = f"{name} needs a value for {quoted(entry.parameters[position])} as well."

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lochan.core.errors import AnalysisError, Unsupported
 
+SPARK_VERSION = "4.1.0"  # the release whose behaviour Lochan follows
+
 DEFAULTS = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.caseSensitive": "false",

@@ -1,5 +1,6 @@
 """One call of a function, with the checks and coercions that entries share."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from lochan.core import types as t
 from lochan.core.errors import AnalysisError
 from lochan.functions.casts.coercion import implicit_cast
 from lochan.functions.context import Context
-from lochan.plan.typed import ArrowFunction, Call, Expression, Literal, SortKey, is_foldable
+from lochan.plan.typed import AggregateCall, ArrowFunction, Call, Expression, Literal, SortKey, is_foldable
 
 # A type, a class of types such as `NumericType` or `ArrayType`, or several, the likeliest first.
 Expected = t.DataType | type[t.DataType] | tuple[t.DataType | type[t.DataType], ...]
@@ -23,6 +24,7 @@ class Invocation(Struct, frozen=True):
     distinct: bool = False
     ignore_nulls: bool | None = None
     within_group: tuple[SortKey, ...] = ()
+    over: Callable[[AggregateCall], Expression] | None = None  # what a window makes of a leaf
 
     @property
     def ansi(self) -> bool:
@@ -84,3 +86,12 @@ class Invocation(Struct, frozen=True):
         if nullable is None:
             nullable = any(argument.nullable for argument in arguments)
         return Call(data_type, nullable, self.name, template, arguments, deterministic, uses)
+
+    def computed(
+        self, function: ArrowFunction, *arguments: Expression, nullable: bool | None = None
+    ) -> Call:
+        """A result that is all the work of one Arrow function."""
+        template = f"{function.name}({', '.join(f'${i}' for i in range(len(arguments)))})"
+        return self.result(
+            function.result, template, *arguments, nullable=nullable, uses=(function,)
+        )

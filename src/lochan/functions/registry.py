@@ -37,6 +37,7 @@ class Function(Struct, frozen=True):
     display: Display
     parameters: tuple[str, ...] = ()
     typed_display: TypedDisplay | None = None
+    defaults: tuple[tuple[str, str], ...] = ()  # for the parameters that a call may skip
 
     def show(self, call: Invocation, arguments: Sequence[str]) -> str:
         special = self.typed_display and self.typed_display(call, arguments)
@@ -84,6 +85,7 @@ def function(
     ignore_nulls: bool = False,
     within_group: bool = False,
     typed_display: TypedDisplay | None = None,
+    defaults: tuple[tuple[str, str], ...] = (),
 ) -> Callable[[Builder], Builder]:
     """Registers a builder. It sees IGNORE NULLS or WITHIN GROUP only if it says it takes them."""
 
@@ -97,7 +99,9 @@ def function(
 
         for name in names:
             assert name not in _functions, f"{name} has two entries"
-            _functions[name] = Function(name, kind, checked, display, parameters, typed_display)
+            _functions[name] = Function(
+                name, kind, checked, display, parameters, typed_display, defaults
+            )
         return build
 
     return register

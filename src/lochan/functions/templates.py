@@ -1,6 +1,9 @@
 """Pieces of templates that several families need."""
 
 from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
@@ -11,7 +14,7 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.operators.ordering import is_orderable, ordering_key
 from lochan.plan.build import ROW_POSITION, native
 from lochan.plan.dialect import fail, sql_type, string
-from lochan.plan.typed import Expression, Literal, is_foldable, literal
+from lochan.plan.typed import Call, Expression, Literal, is_foldable, literal
 
 
 def strict(template: str, *arguments: Expression) -> str:
@@ -27,6 +30,13 @@ def require(call: Invocation, index: int, *kinds: type[t.DataType]) -> None:
         raise call.mismatch("UNEXPECTED_INPUT_TYPE", f"argument {index + 1} cannot be {given.sql}")
 
 
+def seed_of(call: Invocation, index: int) -> int:
+    if not is_foldable(call.arguments[index]):
+        raise AnalysisError("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed must be a constant.")
+    require(call, index, t.IntegerType, t.LongType, t.NullType)
+    return call.constant(call.arguments[index]) or 0
+
+
 def seeded_bits(call: Invocation) -> Expression | None:
     """Bits that follow from the seed, if one is given, and the row's position.
 
@@ -34,11 +44,18 @@ def seeded_bits(call: Invocation) -> Expression | None:
     """
     if not call.count(0, 1):
         return None
-    if not is_foldable(call.arguments[0]):
-        raise AnalysisError("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed must be a constant.")
-    require(call, 0, t.IntegerType, t.LongType, t.NullType)
-    seed = literal(call.constant(call.arguments[0]) or 0, t.LONG)
+    seed = literal(seed_of(call, 0), t.LONG)
     return native(t.LONG, "hash(xor(hash($0), hash($1)))", ROW_POSITION, seed)
+
+
+def known(call: Invocation, argument: Expression) -> Any:
+    """Its value if it is constant, else None."""
+    return call.constant(argument) if is_foldable(argument) else None
+
+
+def shortcut(exact: Call, condition: str, quick: str) -> Call:
+    """`exact`, but by the template `quick` for the rows that meet `condition`."""
+    return replace(exact, template=f"CASE WHEN {condition} THEN {quick} ELSE {exact.template} END")
 
 
 def is_at_least(argument: Expression, least: int) -> bool:

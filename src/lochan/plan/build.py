@@ -6,8 +6,8 @@ from lochan.core.types import BOOLEAN, LONG, STRING, DataType
 from lochan.plan import dialect
 from lochan.plan.typed import FALSE, TRUE, AggregateCall, Call, Expression, literal
 
-# The row's place in the input of a projection, filter or sort. Elsewhere, a random number.
-ROW_POSITION = Call(LONG, False, "position", f"(random() * {2**53})::BIGINT", deterministic=False)
+# The row's place in the input of a projection, filter or sort. Elsewhere, random and negative.
+ROW_POSITION = Call(LONG, False, "position", f"~(random() * {2**53})::BIGINT", deterministic=False)
 
 
 def native(data_type: DataType, template: str, *arguments: Expression) -> Call:

@@ -1,13 +1,14 @@
 """AnalyzePlan: questions about a plan, which run nothing."""
 
+from urllib.parse import quote
+
 from lochan.core import types as t
+from lochan.core.settings import SPARK_VERSION
 from lochan.plan.relations import DataFrame, LocalData
 from lochan.spark_connect.messages.dispatch import Handlers
 from lochan.spark_connect.messages.reader import PlanReader
 from lochan.spark_connect.messages.types import parse_type_text, write_type
-from lochan.spark_connect.protocol import Message, optional, pb
-
-SPARK_VERSION = "4.1.0"  # the release whose behaviour Lochan follows
+from lochan.spark_connect.protocol import Message, pb
 
 # A handler gives the fields of the response's message of the same name.
 QUESTIONS = Handlers[dict[str, object]]("analyze", "analysis")
@@ -15,7 +16,7 @@ QUESTIONS = Handlers[dict[str, object]]("analyze", "analysis")
 
 @QUESTIONS.on("schema")
 def _schema(reader: PlanReader, message: Message) -> dict[str, object]:
-    return {"schema": _type_message(reader.session.schema(reader.relation(message.plan.root)))}
+    return {"schema": _type_message(reader.schema(message.plan.root))}
 
 
 @QUESTIONS.on("tree_string")
@@ -29,7 +30,9 @@ def _tree_string(reader: PlanReader, message: Message) -> dict[str, object]:
 @QUESTIONS.on("is_local")
 def _is_local(reader: PlanReader, message: Message) -> dict[str, object]:
     relation = reader.relation(message.plan.root)
-    reader.session.schema(relation)  # clients ask this to have a column's name checked
+    reader.session.schema(
+        relation, reader.client.memo
+    )  # clients ask this to have a column's name checked
     return {"is_local": isinstance(relation, DataFrame) and isinstance(relation.child, LocalData)}
 
 
@@ -56,25 +59,42 @@ def _json_to_ddl(reader: PlanReader, message: Message) -> dict[str, object]:
     return {"ddl_string": ",".join(map(_field_ddl, fields))}
 
 
-# Spark may drop a cached frame and compute it again at any time. Lochan always computes it again.
-@QUESTIONS.on("persist")
-def _persist(reader: PlanReader, message: Message) -> dict[str, object]:
-    level = pb.StorageLevel()
-    level.CopyFrom(message.storage_level)  # a copy does not keep the whole request alive
-    reader.client.storage_levels[message.relation.common.plan_id] = level
-    return {}
+@QUESTIONS.on("explain")
+def _explain(reader: PlanReader, message: Message) -> dict[str, object]:
+    from lochan.commands.explain import plan_text
+
+    extended = message.explain_mode == message.EXPLAIN_MODE_EXTENDED
+    with reader.session.statement() as statement:
+        return {
+            "explain_string": plan_text(statement, reader.relation(message.plan.root), extended)
+        }
 
 
-@QUESTIONS.on("unpersist")
-def _unpersist(reader: PlanReader, message: Message) -> dict[str, object]:
-    reader.client.storage_levels.pop(message.relation.common.plan_id, None)
-    return {}
+@QUESTIONS.on("input_files")
+def _input_files(reader: PlanReader, message: Message) -> dict[str, object]:
+    from lochan.planning.explanation import input_files
+
+    with reader.session.statement() as statement:
+        paths = input_files(statement.analyzer.query(reader.relation(message.plan.root)))
+    return {"files": [f"file://{quote(path, safe='/=')}" for path in paths]}
 
 
-@QUESTIONS.on("get_storage_level")
-def _storage_level(reader: PlanReader, message: Message) -> dict[str, object]:
-    plan_id = optional(message.relation.common, "plan_id")
-    return {"storage_level": reader.client.storage_levels.get(plan_id, {"replication": 1})}
+@QUESTIONS.on("same_semantics")
+def _same_semantics(reader: PlanReader, message: Message) -> dict[str, object]:
+    return {"result": _digest(reader, message.target_plan) == _digest(reader, message.other_plan)}
+
+
+@QUESTIONS.on("semantic_hash")
+def _semantic_hash(reader: PlanReader, message: Message) -> dict[str, object]:
+    return {"result": int.from_bytes(_digest(reader, message.plan)[:4], signed=True)}
+
+
+def _digest(reader: PlanReader, plan: Message) -> bytes:
+    from lochan.planning.semantics import semantic_digest
+
+    with reader.session.statement() as statement:
+        analysed = statement.analyzer.query(reader.relation(plan.root))
+        return semantic_digest(analysed, statement.revision)
 
 
 def _type_message(data_type: t.DataType) -> Message:

@@ -6,8 +6,9 @@ from lochan.core import types as t
 from lochan.core.errors import AnalysisError
 from lochan.functions.invocation import Expected, Invocation
 from lochan.functions.registry import Builder, Display, as_call, function
-from lochan.plan.typed import AggregateCall, Expression, SortKey
+from lochan.plan.typed import AggregateCall, Expression, Frame, FrameBound, SortKey, WindowCall
 
+WHOLE = Frame("rows", FrameBound("preceding"), FrameBound("following"))
 INTERVALS = (t.YearMonthIntervalType, t.DayTimeIntervalType)
 NUMBER_OR_INTERVAL: Expected = (t.NumericType, *INTERVALS)
 
@@ -31,6 +32,15 @@ def leaf(data_type: t.DataType, name: str, *arguments: Expression) -> AggregateC
 
 def count_of(value: Expression) -> AggregateCall:
     return AggregateCall(t.LONG, False, "count", (value,))
+
+
+def open_window(call: Invocation) -> WindowCall | None:
+    """The call's window, if it has one whose frames all share their first row or their last."""
+    window = call.over and call.over(leaf(t.LONG, "count"))
+    if not isinstance(window, WindowCall):
+        return None
+    frame = window.frame or WHOLE
+    return window if frame.start == WHOLE.start or frame.end == WHOLE.end else None
 
 
 def only_key(call: Invocation) -> SortKey:

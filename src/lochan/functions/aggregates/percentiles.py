@@ -8,6 +8,7 @@ from lochan.functions.aggregates.leaves import (
     INTERVALS,
     NUMBER_OR_INTERVAL,
     aggregate,
+    count_of,
     leaf,
     only_key,
 )
@@ -20,6 +21,7 @@ from lochan.plan.dialect import fail, sql_type
 from lochan.plan.typed import Expression, Literal, literal
 
 _FRACTIONS = t.ArrayType(t.DOUBLE, contains_null=False)
+_NUDGE = 1e-13
 _WEIGHTED = t.StructType((t.StructField("v", t.DOUBLE), t.StructField("n", t.LONG)))
 
 
@@ -80,7 +82,17 @@ def _approximate(call: Invocation) -> Expression:
     if accuracy and not 0 < (call.constant(call.coerce(2, t.IntegralType)) or 0) < 2**31:
         raise call.mismatch("VALUE_OUT_OF_RANGE", "the accuracy must be a positive INT")
     fractions = _fractions(call, 1)
-    return leaf(_one_or_many(value.type, fractions), "quantile_disc", value, fractions)
+    each = (fractions.value,) if fractions.type == t.DOUBLE else fractions.value
+    # Spark takes rank ceil(fraction * count) in doubles, where 0.07 * 100 is above 7. DuckDB
+    # rounds otherwise, so it is asked for the values on both sides of that edge.
+    sides = [min(max(f + step, 0), 1) for f in each for step in (-_NUDGE, _NUDGE)]
+    found = leaf(t.ArrayType(value.type), "quantile_disc", value, literal(tuple(sides), _FRACTIONS))
+    picks = [
+        f"$0[{2 * i + 1} + (ceil('{f}'::DOUBLE * $1) > ceil('{low}'::DOUBLE * $1))::INTEGER]"
+        for i, (f, low) in enumerate(zip(each, sides[::2], strict=True))
+    ]
+    template = picks[0] if fractions.type == t.DOUBLE else strict(f"[{', '.join(picks)}]", found)
+    return call.result(_one_or_many(value.type, fractions), template, found, count_of(value))
 
 
 def _fractions(call: Invocation, index: int) -> Literal:

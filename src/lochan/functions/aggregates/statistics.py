@@ -1,12 +1,14 @@
 """Moments, correlation and linear regression."""
 
+from msgspec.structs import replace
+
 from lochan.core import types as t
-from lochan.functions.aggregates.leaves import aggregate, leaf
+from lochan.functions.aggregates.leaves import WHOLE, aggregate, leaf, open_window
 from lochan.functions.aggregates.sums import average
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import apply
 from lochan.plan.build import native
-from lochan.plan.typed import Expression
+from lochan.plan.typed import Expression, WindowCall
 
 _SHAPES = {"skewness": (3, 0), "kurtosis": (4, 3)}  # the moment, and a normal distribution's
 
@@ -43,12 +45,34 @@ def _population_spread(call: Invocation) -> Expression:
 def _shape(call: Invocation) -> Expression:
     """Two passes over the values: DuckDB's own raw moments cancel when the mean is large."""
     order, normal = _SHAPES[call.name]
-    values = leaf(t.ArrayType(t.DOUBLE), "list", *call.expect(t.DOUBLE))
+    (value,) = call.expect(t.DOUBLE)
+    if window := open_window(call):
+        return _shape_by_sums(call, native(t.DOUBLE, "$0 - $1", value, _origin(value, window)))
+    values = leaf(t.ArrayType(t.DOUBLE), "list", value)
     moment = "list_avg(list_transform($0, lambda v: pow(v - mean, {})))".format
     ratio = f"{moment(order)} / pow({moment(2)}, {order / 2}) - {normal}"
     template = f"invoke(lambda mean: {ratio}, list_avg($0))"
     varies = "list_min($0) <> list_max($0) OR NOT isfinite(list_max($0))"
     return call.result(t.DOUBLE, f"CASE WHEN {varies} THEN {template} END", values)
+
+
+def _origin(value: Expression, window: WindowCall) -> Expression:
+    """A value that is in every frame that has any."""
+    name = "first" if (window.frame or WHOLE).start == WHOLE.start else "last"
+    outermost = replace(leaf(t.DOUBLE, name, value), ignore_nulls=True)
+    return replace(window, function=outermost, type=t.DOUBLE, frame=WHOLE)
+
+
+def _shape_by_sums(call: Invocation, offset: Expression) -> Expression:
+    """A list for each long frame would be quadratic. About one of the values, little cancels."""
+    order, normal = _SHAPES[call.name]
+    powers = (native(t.DOUBLE, " * ".join(["$0"] * (n + 1)), offset) for n in range(order))
+    moments = {
+        3: "$2 - 3 * $0 * $1 + 2 * pow($0, 3)",
+        4: "$3 - 4 * $0 * $2 + 6 * $0 * $0 * $1 - 3 * pow($0, 4)",
+    }
+    template = f"({moments[order]}) / pow(nullif($1 - $0 * $0, 0), {order / 2}) - {normal}"
+    return call.result(t.DOUBLE, template, *(leaf(t.DOUBLE, "avg", power) for power in powers))
 
 
 @aggregate(*_PAIRS)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import AnalysisError
 from lochan.functions.aggregates.leaves import aggregate, count_of, leaf, only_key
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, shown
@@ -39,13 +39,9 @@ def _count_if(call: Invocation) -> Expression:
     return count_of(native(t.BOOLEAN, "nullif($0, FALSE)", *call.expect(t.BOOLEAN)))
 
 
-@aggregate("approx_count_distinct", display=_first_argument)
-def _approx_count_distinct(call: Invocation) -> Expression:
-    """Exact, and so within any error that is asked for."""
-    value, *deviation = call.count(1, 2)
-    if deviation:
-        call.constant(call.coerce(1, t.DOUBLE))
-    return replace(count_of(value), distinct=True)
+@aggregate("product")
+def _product(call: Invocation) -> Expression:
+    return leaf(t.DOUBLE, "product", *call.expect(t.DOUBLE))
 
 
 @aggregate("min", "max")
@@ -102,15 +98,19 @@ def _collect(call: Invocation) -> Expression:
 def _listagg(call: Invocation) -> Expression:
     text = (t.STRING, t.BINARY)
     value, *rest = call.expect(text, text, optional=1)
-    if value.type == t.BINARY:
-        raise Unsupported(f"`{call.name}` of binary values")
-    delimiter = call.constant(call.coerce(1, t.STRING)) if rest else None
+    is_binary = value.type == t.BINARY
+    delimiter = call.constant(call.coerce(1, value.type)) if rest else None
     if call.distinct and any(key.expression != value for key in call.within_group):
         message = f"With DISTINCT, `{call.name}` can be ordered only by its string argument."
         raise AnalysisError("INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT", message)
     order = (replace(k, expression=order_key(call, k.expression)) for k in call.within_group)
-    joined = leaf(t.STRING, "string_agg", value, literal(delimiter or "", t.STRING))
-    return replace(joined, order_by=tuple(order))
+    if is_binary:  # hexadecimal digits sort as their bytes do
+        digits, delimiter = native(t.STRING, "hex($0)", value), delimiter and delimiter.hex()
+        order = (replace(k, expression=digits) if k.expression == value else k for k in order)
+    parts = digits if is_binary else value
+    joined = leaf(t.STRING, "string_agg", parts, literal(delimiter or "", t.STRING))
+    joined = replace(joined, order_by=tuple(order))
+    return call.result(t.BINARY, "unhex($0)", joined) if is_binary else joined
 
 
 def _mode_name(name: str, arguments: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Functions of numbers."""
+"""Powers, and rounding."""
 
 import decimal
 import math
@@ -11,7 +11,7 @@ from lochan.functions.casts.checks import by_value, or_fail
 from lochan.functions.decimals import bounded, for_type, scaled, unscaled
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, plain, shown
-from lochan.functions.templates import narrow, seeded_bits
+from lochan.functions.templates import narrow
 from lochan.plan.build import native
 from lochan.plan.dialect import constant, fail, sql_type
 from lochan.plan.typed import Expression, literal
@@ -23,13 +23,6 @@ _EXACT_POWERS = 22  # a double holds the powers of ten up to this one
 plain("sqrt", (t.DOUBLE,), t.DOUBLE, "sqrt($0)", nullable=True, display=shown(name="SQRT"))
 plain("pow", (t.DOUBLE, t.DOUBLE), t.DOUBLE, _POWER)
 plain("power", (t.DOUBLE, t.DOUBLE), t.DOUBLE, _POWER, display=shown(name="POWER"))
-
-
-@function("rand", "random", display=shown(name="rand"))
-def _rand(call: Invocation) -> Expression:
-    if bits := seeded_bits(call):
-        return call.result(t.DOUBLE, f"($0 >> 11) / {2**53}", bits, nullable=False)
-    return call.result(t.DOUBLE, "random()", deterministic=False)
 
 
 def _floor_name(name: str, arguments: Sequence[str]) -> str:

@@ -4,25 +4,17 @@ from collections.abc import Sequence
 
 from lochan.core import types as t
 from lochan.core.errors import Unsupported
+from lochan.core.settings import SPARK_VERSION
 from lochan.functions.invocation import Invocation
-from lochan.functions.registry import function, shown
-from lochan.functions.templates import seeded_bits
-from lochan.plan.dialect import fail
+from lochan.functions.registry import as_call, function, shown
+from lochan.plan.build import ROW_POSITION
+from lochan.plan.dialect import fail, string
 from lochan.plan.typed import Expression, literal
 
 
 @function("typeof")
 def _typeof(call: Invocation) -> Expression:
     return literal(str(call.count(1, 1)[0].type), t.STRING)
-
-
-@function("uuid", display=lambda name, arguments: "uuid()")
-def _uuid(call: Invocation) -> Expression:
-    if bits := seeded_bits(call):
-        version_4 = r"'(.{8})(.{4}).(...).(...)(.{12})', '\1-\2-4\3-a\4-\5'"
-        template = f"regexp_replace(md5($0::VARCHAR), {version_4})"
-        return call.result(t.STRING, template, bits, nullable=False)
-    return call.result(t.STRING, "uuid()::VARCHAR", deterministic=False)
 
 
 def _raise_error_name(name: str, arguments: Sequence[str]) -> str:
@@ -38,9 +30,50 @@ def _raise_error(call: Invocation) -> Expression:
     return call.result(t.NULL, template, *call.expect(t.STRING), nullable=True, deterministic=False)
 
 
+def _assert_name(name: str, arguments: Sequence[str]) -> str:
+    return as_call(name, [*arguments, f"'{arguments[0]}' is not true!"][:2])
+
+
+@function("assert_true", display=_assert_name)
+def _assert_true(call: Invocation) -> Expression:
+    arguments = call.expect(t.BOOLEAN, t.STRING, optional=1)
+    message = "$1" if arguments[1:] else "'The condition of `assert_true` is not true!'"
+    template = f"CASE WHEN $0 THEN NULL ELSE {fail('USER_RAISED_EXCEPTION', message)}::INTEGER END"
+    return call.result(t.NULL, template, *arguments, nullable=True, deterministic=False)
+
+
 @function("current_database", "current_schema", display=shown(name="current_schema"))
 @function("current_catalog")
 def _current(call: Invocation) -> Expression:
     call.count(0, 0)
     is_catalog = call.name == "current_catalog"
     return literal("spark_catalog" if is_catalog else call.context.database, t.STRING)
+
+
+@function("current_user", "session_user", "user")
+def _user(call: Invocation) -> Expression:
+    import getpass
+    import os
+
+    call.count(0, 0)
+    return literal(os.environ.get("SPARK_USER") or getpass.getuser(), t.STRING)
+
+
+@function("version")
+def _version(call: Invocation) -> Expression:
+    call.count(0, 0)
+    return literal(f"{SPARK_VERSION} lochan", t.STRING)  # where Spark names its git revision
+
+
+@function("spark_partition_id", display=shown(name="SPARK_PARTITION_ID"))
+def _partition(call: Invocation) -> Expression:
+    call.count(0, 0)
+    return call.result(t.INT, "0::INTEGER")
+
+
+@function("monotonically_increasing_id")
+def _increasing_id(call: Invocation) -> Expression:
+    call.count(0, 0)
+    refusal = Unsupported(f"`{call.name}` here", "Select it as a column first.")
+    error = fail(refusal.error_class, string(refusal.message))
+    return call.result(t.LONG, f"CASE WHEN $0 > 0 THEN $0 - 1 ELSE {error} END", ROW_POSITION)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from lochan.core import types as t
-from lochan.core.errors import Unsupported
 from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, plain, shown
@@ -118,14 +117,41 @@ def _trim(call: Invocation) -> Expression:
     return call.result(t.STRING, f"{call.name.removeprefix('b')}({order})", *arguments)
 
 
-@function("lpad", "rpad", display=shown(None, None, " "))
+def _pad_name(call: Invocation, arguments: Sequence[str]) -> str:
+    padding = "X'00'" if call.arguments[0].type == t.BINARY else " "
+    return as_call(call.name, [*arguments, padding][:3])
+
+
+@function("lpad", "rpad", typed_display=_pad_name)
 def _pad(call: Invocation) -> Expression:
     if all(argument.type == t.BINARY for argument in call.count(2, 3)[::2]):
-        raise Unsupported(f"`{call.name}` of binary values")
+        return _pad_bytes(call)
     value, length, *given = call.expect(t.STRING, t.INT, t.STRING, optional=1)
     padding = given[0] if given else literal(" ", t.STRING)
     size = "CASE WHEN $2 = '' AND length($0) < $1 THEN length($0) ELSE $1 END"
     return call.result(t.STRING, f"{call.name}($0, ({size})::INTEGER, $2)", value, length, padding)
+
+
+def _pad_bytes(call: Invocation) -> Expression:
+    value, length, *given = call.expect(t.BINARY, t.INT, t.BINARY, optional=1)
+    arguments = (value, length, given[0] if given else literal(b"\0", t.BINARY))
+    filler = "repeat($2, $1 // greatest(octet_length($2), 1) + 1)[:$1 - octet_length($0)]"
+    padded = f"{filler} || $0" if call.name == "lpad" else f"$0 || {filler}"
+    template = f"CASE WHEN $1 > octet_length($0) THEN {padded} ELSE ($0)[:greatest($1, 0)] END"
+    return call.result(t.BINARY, strict(template, *arguments), *arguments)
+
+
+@function("overlay", display=shown(None, None, None, "-1"))
+def _overlay(call: Invocation) -> Expression:
+    text, patch, position, *rest = call.expect(_TEXT, _TEXT, t.INT, t.INT, optional=1)
+    if text.type != patch.type:
+        raise call.mismatch("DATA_DIFF_TYPES", "a string and a binary value do not mix")
+    before = call.result(t.INT, "$0 - 1", position)
+    skipped = f"CASE WHEN $2 < 0 THEN {_length_of(patch)} ELSE $2 END"
+    length = rest[0] if rest else literal(-1, t.INT)
+    after = call.result(t.INT, f"($1 + {skipped})::INTEGER", patch, position, length)
+    parts = _slice(call, text, literal(1, t.INT), before), patch, _slice(call, text, after)
+    return call.result(text.type, "$0 || $1 || $2", *parts)
 
 
 @function("replace", display=shown(None, None, ""))

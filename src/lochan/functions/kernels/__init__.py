@@ -1,0 +1,1 @@
+"""Algorithms over whole arrays. These import numpy, so entries import them late."""

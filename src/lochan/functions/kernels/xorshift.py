@@ -1,0 +1,94 @@
+"""Spark's XORShiftRandom, at any place in its sequence.
+
+A step is linear in the state's bits, so a table of each byte's image makes a power of two of them.
+"""
+
+import bisect
+import threading
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from lochan.functions.kernels.hashing import Array, Murmur3
+
+_BLOCK_BITS = 16  # a block has two to this many states
+_ARRAY_SEED = 0x3C074A61  # of Scala's MurmurHash3
+_counting = threading.Lock()
+
+
+@cache
+def _table(power: int) -> Array:
+    if power:
+        return _jump(_table(power - 1).ravel(), power - 1).reshape(8, 256)
+    states = np.arange(256, dtype=np.uint64) << np.arange(0, 64, 8, dtype=np.uint64)[:, None]
+    states ^= states << 21
+    states ^= states >> 35
+    return states ^ states << 4
+
+
+def _jump(states: Array, power: int) -> Array:
+    columns = states.view(np.uint8).reshape(-1, 8).T
+    return np.bitwise_xor.reduce([row[c] for row, c in zip(_table(power), columns, strict=True)])
+
+
+@lru_cache(maxsize=32)
+def _states(seed: int, block: int) -> Array:
+    data = np.frombuffer(seed.to_bytes(8, "big", signed=True), np.uint8)
+    start, size = np.array([0]), np.array([8])
+    low = Murmur3().of_bytes(data, start, size, np.array([_ARRAY_SEED], np.uint32))
+    states = np.concatenate([low, Murmur3().of_bytes(data, start, size, low)]).view(np.uint64)
+    steps = (block << _BLOCK_BITS) + 1
+    for power in range(steps.bit_length()):
+        if steps >> power & 1:
+            states = _jump(states, power)
+    for power in range(_BLOCK_BITS):
+        states = np.concatenate([states, _jump(states, power)])
+    return states
+
+
+@lru_cache(maxsize=32)
+def _doubles(seed: int, block: int) -> Array:
+    states = _states(seed, block)
+    return ((states[::2] & 2**26 - 1) << 27 | states[1::2] & 2**27 - 1) / 2**53
+
+
+@lru_cache(maxsize=32)
+def _gaussians(seed: int, block: int) -> Array:
+    """java.util.Random's polar method, which turns down the points outside a circle."""
+    points = 2 * _doubles(seed, block).reshape(-1, 2) - 1
+    squares = (points * points).sum(axis=1)
+    inside = (squares > 0) & (squares < 1)
+    return (
+        points[inside] * np.sqrt(-2 * np.log(squares[inside]) / squares[inside])[:, None]
+    ).ravel()
+
+
+@lru_cache(maxsize=256)
+def _starts(source: Callable[[int, int], Array], seed: int) -> list[int]:
+    """Where each of the source's blocks begins, as far as they have been counted."""
+    return [0]
+
+
+def _draw(source: Callable[[int, int], Array], seed: int, places: Array) -> Array:
+    if places.min() < 0:  # no row has a place here, so any stretch of any sequence will do
+        seed, places = int(places[0]), np.arange(len(places))
+    starts = _starts(source, seed)
+    with _counting:
+        while starts[-1] <= places.max():
+            starts.append(starts[-1] + len(source(seed, len(starts) - 1)))
+    first, last = (bisect.bisect(starts, place) - 1 for place in (places.min(), places.max()))
+    blocks = [source(seed, block) for block in range(first, last + 1)]
+    return (np.concatenate(blocks) if last > first else blocks[0])[places - starts[first]]
+
+
+def numbers(seed: int, rows: Array, gaussian: bool) -> Array:
+    return _draw(_gaussians if gaussian else _doubles, seed, rows)
+
+
+def alphanumerics(seed: int, rows: Array, length: int) -> Any:
+    alphabet = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+    places = (rows[:, None] * length + np.arange(length)).ravel()
+    choices = np.abs(_draw(_states, seed, places).astype(np.int32).astype(np.int64)) % len(alphabet)
+    return np.frombuffer(alphabet, np.uint8)[choices].view(f"S{length}")

@@ -1,0 +1,102 @@
+"""Functions of whole numbers, their bits and their digits in other bases."""
+
+import math
+import re
+
+from lochan.core import types as t
+from lochan.core.errors import ExecutionError
+from lochan.functions.casts.checks import by_value
+from lochan.functions.invocation import Invocation
+from lochan.functions.registry import function, plain
+from lochan.functions.templates import known, require, shortcut, strict
+from lochan.plan.dialect import constant, fail
+from lochan.plan.typed import Expression, literal
+
+_DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+BITMAP_BITS = 32768
+_FACTORIALS = constant(tuple(map(math.factorial, range(21))), t.ArrayType(t.LONG))
+
+plain("bin", (t.LONG,), t.STRING, "bin($0)")
+plain(
+    "factorial",
+    (t.INT,),
+    t.LONG,
+    f"CASE WHEN $0 BETWEEN 0 AND 20 THEN ({_FACTORIALS})[$0 + 1] END",
+    nullable=True,
+)
+plain(
+    "bitmap_bit_position",
+    (t.LONG,),
+    t.LONG,
+    f"CASE WHEN $0 > 0 THEN ($0 - 1) % {BITMAP_BITS} ELSE -($0 % {BITMAP_BITS}) END",
+)
+plain(
+    "bitmap_bucket_number",
+    (t.LONG,),
+    t.LONG,
+    f"CASE WHEN $0 > 0 THEN 1 + ($0 - 1) // {BITMAP_BITS} ELSE $0 // {BITMAP_BITS} END",
+)
+plain("bitmap_count", (t.BINARY,), t.LONG, r"bit_count(($0 || '\x00'::BLOB)::BIT)::BIGINT")
+
+
+@function("bit_count")
+def _bit_count(call: Invocation) -> Expression:
+    (value,) = call.count(1, 1)
+    require(call, 0, t.IntegralType, t.BooleanType, t.NullType)
+    return call.result(t.INT, "bit_count($0::BIGINT)::INTEGER", value)
+
+
+@function("bit_get", "getbit")
+def _bit_get(call: Invocation) -> Expression:
+    value, position = call.expect(t.IntegralType, t.INT)
+    assert isinstance(value.type, t.IntegralType)
+    error = fail(
+        "INVALID_PARAMETER_VALUE.BIT_POSITION_RANGE", f"'{value.type.sql} has no bit ', $1, '.'"
+    )
+    template = (
+        f"CASE WHEN $1 BETWEEN 0 AND {value.type.bits - 1} THEN (($0::BIGINT >> $1) & 1)::TINYINT"
+        f" ELSE {error} END"
+    )
+    return call.result(t.BYTE, strict(template, value, position), value, position)
+
+
+def _convert(text: str, source: int, target: int, ansi: bool) -> str | None:
+    """In 64 bits, unsigned unless `target` is negative."""
+    text = text.strip(" ")
+    if not (text and 2 <= source <= 36 and 2 <= abs(target) <= 36):
+        return None
+    found = re.match(f"(?ai)(-?)0*([{_DIGITS[:source]}]{{0,65}})", text)
+    assert found
+    negative, number = bool(found[1]), int(found[2] or "0", source)
+    if number >= 2**64:
+        if ansi:
+            raise ExecutionError("ARITHMETIC_OVERFLOW", f"In `conv`, {text} needs over 64 bits.")
+        number = 2**64 - 1
+    if negative and target > 0:
+        number = 2**64 - 1 if number >= 2**63 else -number % 2**64
+    if target < 0 and number >= 2**63:
+        negative, number = True, 2**64 - number
+    digits = ""
+    while number:
+        number, digit = divmod(number, abs(target))
+        digits = _DIGITS[digit] + digits
+    return "-" * (negative and target < 0) + (digits or "0")
+
+
+_CONVERT = by_value("conv", _convert, (t.STRING, t.INT, t.INT, t.BOOLEAN), t.STRING)
+# Digits that surely fit, and the prefix by which DuckDB reads them.
+_READERS = {2: ("[01]{1,64}", "0b"), 10: ("[0-9]{1,19}", ""), 16: ("[0-9a-fA-F]{1,16}", "0x")}
+_WRITERS = {2: "bin({})", 10: "{}::VARCHAR", 16: "hex({})"}
+
+
+@function("conv")
+def _conv(call: Invocation) -> Expression:
+    text, source, target = call.expect(t.STRING, t.INT, t.INT)
+    exact = call.computed(
+        _CONVERT, text, source, target, literal(call.ansi, t.BOOLEAN), nullable=True
+    )
+    reader, writer = _READERS.get(known(call, source)), _WRITERS.get(known(call, target))
+    if not (reader and writer):
+        return exact
+    quick = writer.format(f"('{reader[1]}' || $0)::UBIGINT")
+    return shortcut(exact, f"regexp_full_match($0, '{reader[0]}')", quick)
