@@ -137,11 +137,11 @@ def passes(file, key):
 def test_unchanged_row_groups_are_copied(db, path, monkeypatch, index):
     for module in ("row_groups", "copy_on_write"):
         monkeypatch.setattr(f"lochan.tables.hudi.{module}.SMALL_ROWS", 50)
-    given = options() | {"hoodie.index.type": index}
+    db.sql(f"set hoodie.index.type={index}")
     query = "select id, {} ts, array(string(id)) list, 1.5 amount from range({})"
     for keys in ("100, 200", "300, 400", "500, 510", "510, 520"):
-        save(db, query.format(1, keys), path, given)
-    save(db, query.format(2, "399, 401"), path, given)
+        save(db, query.format(1, keys), path, options())
+    save(db, query.format(2, "399, 401"), path, {})
     db.sql(f"delete from hudi.`{path}` where id = 500")
 
     file = max(path.glob("*.parquet"))

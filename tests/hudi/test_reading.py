@@ -51,6 +51,9 @@ def test_tables_that_spark_wrote(db, shared, tmp_path, name, refusal):
             db.sql(upsert)
         assert files(path) == before
         db.sql("set hoodie.lochan.drop.metadata.indexes=true")
+    if "epochmillis" in name:
+        db.sql("set hoodie.keygen.timebased.timezone=UTC")
+        stored[0] = stored[1]  # it holds one key twice, and one row wins for both
     db.sql(upsert)
     assert files(path) != before
     assert rows(db, f"select {columns} from {table}") == stored

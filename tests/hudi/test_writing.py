@@ -130,9 +130,13 @@ def test_deletes_by_dataframe(db, path, table_type):
     save(db, "select 1 unread", path, drop | {f"{WRITE}partitions.to.delete": "p1*,p3,nowhere"})
     with pytest.raises(LochanError, match="lacks `p`"):
         save(db, "select 1 id", path, delete)
+    with pytest.raises(LochanError, match="mode append"):
+        save(db, query, path, options(partition="p") | delete, "overwrite")
+    empty = {f"{WRITE}payload.class": "org.apache.hudi.common.model.EmptyHoodieRecordPayload"}
+    save(db, "select 19 id, 'p9' p", path, empty)
     result = db.sql(f"select * from hudi.`{path}` order by id")
     assert result.schema.names[5:] == ["id", "ts", "p"]
-    assert [row[5] for row in result.rows()] == [1, *range(8, 20)]
+    assert [row[5] for row in result.rows()] == [1, *range(8, 19)]
 
 
 def test_a_load_starts_again_if_a_key_repeats_far_apart(db, path, monkeypatch):
@@ -152,6 +156,17 @@ def test_timestamp_paths(db, path, values, kind, more, paths):
     save(db, timestamp_cases.query(values), path, timestamp_cases.timed(kind, more))
     found = rows(db, f"select id, _hoodie_partition_path from hudi.`{path}`")
     assert found == list(enumerate(paths))
+
+
+def test_paths_from_another_zone_are_noticed(db, path, monkeypatch):
+    given = timestamp_cases.timed("UNIX_TIMESTAMP", {"output.dateformat": "HH"})
+    monkeypatch.setattr("tzlocal.get_localzone_name", lambda: "Asia/Tokyo")
+    save(db, "select 1 id, 1 ts, 0 p", path, given)
+    monkeypatch.setattr("tzlocal.get_localzone_name", lambda: "UTC")
+    with pytest.raises(LochanError, match="stored in 09 would now go to 00"):
+        save(db, "select 1 id, 2 ts, 0 p", path, {})
+    save(db, "select 1 id, 2 ts, 0 p", path, {"hoodie.keygen.timebased.timezone": "Asia/Tokyo"})
+    assert rows(db, f"select ts from hudi.`{path}`") == [(2,)]
 
 
 def test_the_custom_key_generator(db, path):
@@ -222,6 +237,19 @@ def test_keys_and_paths_are_spelled_as_java_spells_them(db, path):
             "ab c%41/1577934245120000/__HIVE_DEFAULT_PARTITION__",
         )
     ]
+
+
+def test_the_highest_value_wins_with_no_stored_payload(db, path):
+    """On a key with a timestamp, which Hudi's bulk insert and upsert once spelled apart."""
+    query = "select 1 id, timestamp'2024-06-07 08:09:10' taken, {} ts"
+    given = options("id,taken", keygenerator_consistent_logical_timestamp_enabled="true")
+    save(db, query.format(1), path, given | {f"{WRITE}operation": "bulk_insert"})
+    config = path / ".hoodie" / "hoodie.properties"
+    lines = config.read_text().splitlines(keepends=True)
+    config.write_text("".join(line for line in lines if "payload" not in line))
+    for ts in (3, 2):
+        save(db, query.format(ts), path, given)
+    assert peer(path, "_hoodie_record_key", "ts") == [("id:1,taken:2024-06-07 08:09:10.0", 3)]
 
 
 def test_a_composite_key_may_be_null_in_part(db, path):

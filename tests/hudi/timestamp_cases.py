@@ -24,8 +24,12 @@ CASES = [
     ),
     (
         ["timestamp'2021-11-07 06:30:00.5Z'"],
-        "EPOCHMICROSECONDS",
-        {"output.dateformat": "yyyyMMddHHmm", "timezone": "America/New_York"},
+        "SCALAR",
+        {
+            "timestamp.scalar.time.unit": "microseconds",
+            "output.dateformat": "yyyyMMddHHmm",
+            "timezone": "America/New_York",
+        },
         ["202111070130"],
     ),
     (

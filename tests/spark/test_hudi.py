@@ -5,7 +5,7 @@ import pytest
 from judge.compare import assert_same
 from lochan.tables.hudi.table_config import EVENT_TIME, KEY_GENERATORS, PAYLOADS
 from tests.hudi import timestamp_cases
-from tests.hudi.support import WRITE, options, rows, save, unpack
+from tests.hudi.support import WRITE, options, rows, save
 
 COLUMNS = """id int, ts bigint, name string, flag boolean, tiny tinyint, f float, d double,
     small decimal(5,2), medium decimal(15,2), wide decimal(30,8), day date, moment timestamp,
@@ -30,6 +30,12 @@ def check(db, spark, table, expected, columns="id, name"):
     assert rows(db, f"select {columns} from {table}") == expected
 
 
+def spark_save(spark, query, path, given):
+    """Without the metadata table, which takes most of a small write's time."""
+    given = given | {"hoodie.metadata.enable": "false", "hoodie.embed.timeline.server": "false"}
+    spark.run(SPARK_SAVE, query=query, o=given, path=str(path))
+
+
 def read(spark, path):
     return spark.run("spark.read.format('hudi').load(path)", path=str(path))
 
@@ -37,8 +43,8 @@ def read(spark, path):
 @pytest.mark.parametrize("version", [6, 9])
 def test_taking_turns(db, hudi_spark, tmp_path, version, caplog):
     spark, path = hudi_spark, tmp_path / "t"
-    if version > 6 and spark.judge.name == "emr":
-        pytest.skip("Hudi 0.15 has version 6 only")
+    if (version == 6) != (spark.judge.name == "emr"):
+        pytest.skip("each Hudi writes its own version")
     db.sql(f"set hoodie.write.table.version={version}")
     db.sql(
         f"create table t ({COLUMNS}) using hudi partitioned by (region) {KEYED} location '{path}'"
@@ -103,7 +109,7 @@ def test_spark_finds_our_keys(db, hudi_spark, tmp_path, partition, more):
     given = options("k1,k2,k3,k4,k5,k6,k7,k8,k9.x,k10", "ts", "p1,p2") | more
     save(db, KEY_QUERY.format(2, partition), path, given)
     for ts in (3, 1):
-        hudi_spark.run(SPARK_SAVE, query=KEY_QUERY.format(ts, partition), o=given, path=str(path))
+        spark_save(hudi_spark, KEY_QUERY.format(ts, partition), path, given)
     assert rows(db, f"select ts from hudi.`{path}`") == [(3,), (3,)]
     assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
 
@@ -116,9 +122,9 @@ def test_we_find_sparks_keys(db, hudi_spark, tmp_path):
     given = options(
         partition="zone", keygenerator_class="org.apache.hudi.keygen.ComplexKeyGenerator"
     )
-    hudi_spark.run(SPARK_SAVE, query=query.format(1, 1, 2), o=given, path=str(path))
+    spark_save(hudi_spark, query.format(1, 1, 2), path, given)
     save(db, f"{query.format(1, 2, 2)} union all {query.format(2, 2, 0)}", path, given)
-    hudi_spark.run(SPARK_SAVE, query=query.format(2, 3, 0), o=given, path=str(path))
+    spark_save(hudi_spark, query.format(2, 3, 0), path, given)
     assert rows(db, f"select id, ts from hudi.`{path}`") == [(1, 2), (2, 3)]
     assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
 
@@ -128,7 +134,7 @@ def test_old_lists_of_structs_with_one_field(db, hudi_spark, tmp_path):
     query = """select 1 id, 1 ts, array(named_struct('x', 1), named_struct('x', null)) a,
         named_struct('m', map('k', array(named_struct('u', named_struct('v', array(2)))))) b,
         {} p"""
-    hudi_spark.run(SPARK_SAVE, query=query.format(1), o=given, path=str(path))
+    spark_save(hudi_spark, query.format(1), path, given)
     save(db, query.format(2), path, given)
     assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
     assert len(rows(db, f"select distinct a, b.m['k'] from hudi.`{path}`")) == 1
@@ -156,7 +162,7 @@ def test_spark_rolls_back_a_writer_that_died(db, hudi_spark, tmp_path):
     [markers] = path.glob(".hoodie/.temp/*")
     assert len(list(path.glob(f"*/*_{markers.name}.parquet"))) == 2
 
-    hudi_spark.run(SPARK_SAVE, query="select 6 id, 1 ts, 'a' p", o=given, path=str(path))
+    spark_save(hudi_spark, "select 6 id, 1 ts, 'a' p", path, given)
     assert not list(path.glob(f"*/*_{markers.name}.parquet"))
     assert rows(db, f"select id from hudi.`{path}`") == [(1,), (2,), (3,), (6,)]
 
@@ -165,7 +171,6 @@ def test_past_sparks_cleaning_and_archival(db, hudi_spark, tmp_path):
     path = tmp_path / "t"
     kept = {"keep.min.commits": "3", "keep.max.commits": "4", "cleaner.commits.retained": "2"}
     given = options(partition="p") | {f"hoodie.{key}": value for key, value in kept.items()}
-    given["hoodie.metadata.enable"] = "false"
     for ts in range(8):
         save(
             db,
@@ -175,18 +180,12 @@ def test_past_sparks_cleaning_and_archival(db, hudi_spark, tmp_path):
             "append" if ts > 1 else "overwrite",
         )
     for ts in (8, 9):
-        hudi_spark.run(SPARK_SAVE, query=f"select 1 id, {ts} ts, 0 p", o=given, path=str(path))
+        spark_save(hudi_spark, f"select 1 id, {ts} ts, 0 p", path, given)
     assert len(list(path.rglob("*.commit"))) < 8
 
     save(db, "select 1 id, 10 ts, 3 p", path, given)
     assert rows(db, f"select p, ts from hudi.`{path}`") == [(0, 9), (1, 6), (2, 7), (3, 10), (4, 4)]
     assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))
-
-
-def spark_save(spark, query, path, given):
-    """Without the metadata table, which takes most of a small write's time."""
-    given = given | {"hoodie.metadata.enable": "false", "hoodie.embed.timeline.server": "false"}
-    spark.run(SPARK_SAVE, query=query, o=given, path=str(path))
 
 
 @pytest.mark.parametrize(("values", "kind", "more", "paths"), timestamp_cases.CASES)
@@ -249,13 +248,3 @@ def test_schema_changes_and_deletes(db, hudi_spark, tmp_path):
         (4, 7, "y", 2.0, [1]),
         (7, 5, "1.0E10", 0.1, None),
     ]
-
-
-def test_tables_that_spark_wrote(db, hudi_spark, shared, tmp_path):
-    for archive in sorted(shared.glob("tables/hudi/cow_*.zip")):
-        name = archive.stem
-        # Hudi 0.15 shows a timestamp key generator's path in place of the field's value.
-        if hudi_spark.judge.name == "emr" and ("v6" not in name or "timebased" in name):
-            continue
-        path = unpack(shared, name, tmp_path / name)
-        assert_same(db.sql(f"select * from hudi.`{path}`"), read(hudi_spark, path))

@@ -6,11 +6,13 @@ from lochan.core.errors import AnalysisError
 from lochan.plan import operators as op
 from lochan.tables.hudi import replacement
 from lochan.tables.hudi.file_system_view import list_partitions
+from lochan.tables.hudi.index_config import invalid_option
 from lochan.tables.hudi.instant_writer import InstantWriter, conflict
 from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.table_config import config_path, load_config, store_config
 from lochan.tables.hudi.timeline import Timeline
 from lochan.tables.hudi.transaction import HudiTransaction
+from lochan.tables.hudi.write_config import DELETES
 from lochan.tables.table import Condition, Operation
 
 if TYPE_CHECKING:
@@ -24,6 +26,8 @@ class CreateTransaction(HudiTransaction):
 
     def __init__(self, table: "HudiTable", reader: Reader, operation: Operation) -> None:
         super().__init__(table, reader, operation)
+        if self._keys.write.operation in DELETES:
+            raise invalid_option("A delete needs a table that exists, and the mode append.")
         self._config = reader.config
         mode = operation.parameters.get("mode")
         self._replaces = operation.kind == "replace" or mode == "Overwrite"

@@ -5,10 +5,14 @@ from msgspec.structs import replace
 from lochan.core import types as t
 from lochan.plan import build, typed
 from lochan.plan import operators as op
+from lochan.tables.hudi.index_config import invalid_option
 from lochan.tables.hudi.key_generator import KeyGenerator
 from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.schema import RECORD_KEY
+from lochan.tables.hudi.timestamp_paths import PREFIX
 from lochan.tables.hudi.write_config import WriteConfig
+
+_SAMPLE_ROWS = 100
 
 
 def with_stored_paths(config: WriteConfig, reader: Reader) -> WriteConfig:
@@ -20,6 +24,27 @@ def with_stored_paths(config: WriteConfig, reader: Reader) -> WriteConfig:
             if text.lstrip("-")[:1].isdigit():
                 return replace(config, from_sql="%3A" in text and "." not in text)
     return config
+
+
+def check_time_zone(keys: KeyGenerator, reader: Reader) -> None:
+    """With no zone in the options, a time's path depends on the machine that writes it."""
+    write, slices = keys.write, reader.view.slices
+    names = (f"{PREFIX}timezone", f"{PREFIX}output.timezone")
+    is_pinned = write.index.is_global and not write.index.moves_rows
+    if not write.timestamp_fields or is_pinned or any(map(write.timestamp_options.get, names)):
+        return
+    for number in sorted(range(len(slices)), key=lambda number: slices[number].instant_time)[-1:]:
+        row = {field.name: typed.column_for(field) for field in keys.schema.fields}
+        rows = reader.read([number], list(row.values()))
+        sample = op.Limit(rows.output, rows, _SAMPLE_ROWS)
+        for (path,) in reader.table.engine.rows(
+            op.project(sample, [("path", keys.partition_path(row))])
+        ):
+            if path != slices[number].partition:
+                raise invalid_option(
+                    f"A row that is stored in {slices[number].partition} would now go to {path}."
+                    f" Set {names[0]} to the time zone of the table's other writers."
+                )
 
 
 def with_stored_keys(keys: KeyGenerator, reader: Reader) -> KeyGenerator:

@@ -33,7 +33,7 @@ from lochan.tables.hudi.pending_plans import clustering, compacting
 from lochan.tables.hudi.reader import PARTITION, Reader
 from lochan.tables.hudi.schema import to_avro
 from lochan.tables.hudi.services import inline
-from lochan.tables.hudi.stored_spelling import with_stored_keys, with_stored_paths
+from lochan.tables.hudi.stored_spelling import check_time_zone, with_stored_keys, with_stored_paths
 from lochan.tables.hudi.streaming import stream_rows
 from lochan.tables.hudi.table_config import COPY_ON_WRITE, NAME
 from lochan.tables.hudi.timeline import COMMIT, REPLACE_COMMIT, Timeline
@@ -65,6 +65,8 @@ class HudiTransaction(Transaction):
             with_stored_paths(config, reader),
             table.context,
         )
+        if operation.kind in ("insert", "save", "merge"):
+            check_time_zone(self._keys, self._reader)
         self._held = ExitStack()
         self._is_locked = False
         self._instant: InstantWriter | None = None

@@ -29,6 +29,8 @@ _DUPLICATES = "hoodie.datasource.insert.dup.policy"
 _DROP_DUPLICATES = f"{_WRITE}insert.drop.duplicates"
 _PARTITION_SPEC = f"{_WRITE}partitionpath.field"
 _PARTITIONS_TO_DELETE = f"{_WRITE}partitions.to.delete"
+_PAYLOAD = f"{_WRITE}payload.class"
+_EMPTY_PAYLOAD = "org.apache.hudi.common.model.EmptyHoodieRecordPayload"
 MISSING_AS_NULL = ("hoodie.write.set.null.for.missing.columns", f"{_WRITE}reconcile.schema")
 DELETES = ("delete", "delete_partition")
 _WRITE_VERSION = "hoodie.write.table.version"
@@ -93,7 +95,7 @@ _KEY_GENERATOR = _Fact(
 )
 _MERGE_MODE = _Fact(
     (
-        *("payloadClass", f"{_WRITE}payload.class", tc.PAYLOAD_CLASS),
+        *("payloadClass", _PAYLOAD, tc.PAYLOAD_CLASS),
         *("recordMergeMode", "hoodie.write.record.merge.mode", tc.MERGE_MODE),
     ),
     tc.merge_mode_of,
@@ -141,6 +143,9 @@ class WriteConfig(Struct, frozen=True):
 def write_config(
     config: TableConfig, avro_schema: str, options: Options, operation: Operation
 ) -> WriteConfig:
+    name = operation_name(config, options, operation.kind)
+    if name == "delete" and options.get(_PAYLOAD) == _EMPTY_PAYLOAD:
+        options = options.without(_PAYLOAD)
     _check_options(options)
     _check_agreement(config, options)
     ordering = config.ordering_fields or _ORDERING.given(options, ())
@@ -148,7 +153,6 @@ def write_config(
     refusals.check_writable(config, merge_mode, avro_schema)
 
     from_sql, keyed = operation.kind != "save", bool(config.record_key_fields)
-    name = operation_name(config, options, operation.kind)
     # Spark takes write options from the table config too.
     stored = config.values | options
     strict = from_sql and options.get(_INSERT_MODE, "").lower() == "strict"
@@ -200,6 +204,8 @@ def operation_name(config: TableConfig, options: Options, kind: str) -> str:
         name = options.get(_INSERT_OPERATION, name)
     name = options.get(_OPERATION, name).strip().lower()
     refusals.check_operation(name)
+    if name == "upsert" and options.get(_PAYLOAD) == _EMPTY_PAYLOAD:
+        name = "delete"
     if name in ("upsert", "delete") and not keyed:
         raise invalid_option(f"The operation {name} needs a record key: set {_KEYS.keys[1]}.")
     if name in DELETES and from_sql:
@@ -268,7 +274,7 @@ def new_table_config(
         if ordering or _MERGE_MODE.given(options):
             # Left to itself, Hudi 0.x lets the later write win, whatever its ordering value.
             # Its DataFrame writer reads the first key, and its SQL the second.
-            values[tc.PAYLOAD_CLASS] = values[f"{_WRITE}payload.class"] = payload
+            values[tc.PAYLOAD_CLASS] = values[_PAYLOAD] = payload
     else:
         values |= {
             "hoodie.table.initial.version": str(version),
