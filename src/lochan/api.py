@@ -54,9 +54,8 @@ class Connection:
     def sql(self, text: str, args: Mapping[str, Any] | Sequence[Any] | None = None) -> Result:
         """Runs one statement. `args` gives the values of its `:name` or `?` markers."""
         from lochan.session.python_values import with_arguments
-        from lochan.sql.parser import parse_statement
 
-        plan = parse_statement(text)
+        plan = self._session.parse(text)
         return Result(self._session.execute(with_arguments(plan, args) if args else plan))
 
     def register(self, name: str, data: Any) -> None:

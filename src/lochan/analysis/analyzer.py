@@ -9,23 +9,30 @@ from lochan.analysis import (
     columns,
     ctes,
     expressions,
+    frames,
     generators,
     joins,
+    missing,
     pivot,
     projection,
+    reshaping,
     rows,
     sampling,
     sets,
     sources,
+    statistics,
     values,
 )
+from lochan.analysis.barriers import barrier_of
 from lochan.analysis.bound import Bound as Bound
 from lochan.analysis.bound import bind
 from lochan.analysis.environment import Environment
-from lochan.analysis.resolver import Resolver, Statement
+from lochan.analysis.resolver import Memo, Resolver, Statement
 from lochan.analysis.scopes import scope_of
 from lochan.analysis.simplify import Simplifier
+from lochan.core.types import StructType
 from lochan.plan import expressions as ex
+from lochan.plan import frame_relations as fr
 from lochan.plan import operators as op
 from lochan.plan import relations as rel
 from lochan.plan import typed
@@ -40,6 +47,12 @@ class Analyzer:
         statement = Statement(lambda node, resolver: _RULES[type(node)](node, resolver))
         self._resolver = Resolver(statement, environment, dict(arguments))
         self._simplifier = Simplifier(statement)
+        self.inputs = statement.inputs
+
+    def schema(self, relation: rel.Relation, memo: Memo | None = None) -> StructType:
+        statement = self._resolver.statement
+        statement.memo, statement.outermost = memo, self._resolver
+        return StructType(tuple([c.field for c in self._resolver.relation(relation).columns]))
 
     def query(self, relation: rel.Relation) -> op.Operator:
         """Outputs exactly the visible columns."""
@@ -47,7 +60,11 @@ class Analyzer:
 
     def relation(self, relation: rel.Relation) -> Bound:
         bound = self._resolver.relation(relation)
-        return bound.over(self._simplifier.plan(bound.plan))
+        plan = bound.plan
+        # A command that changes a cached table needs the table itself.
+        if (barrier := barrier_of(plan)) and isinstance(barrier.plan, op.Scan):
+            plan = barrier.plan
+        return bound.over(self._simplifier.plan(plan))
 
     def bind(self, plan: op.Operator, qualifier: ex.Name = ()) -> Bound:
         return bind(plan, qualifier)
@@ -75,8 +92,19 @@ def _pinned(node: rel.Pinned, resolver: Resolver) -> Bound:
 
 
 _RULES: dict[type[rel.Relation], Callable[[Any, Resolver], Bound]] = {
+    fr.Analysed: lambda node, _: node.bound,
+    fr.Checkpointed: lambda node, resolver: sources.read_source(node.source, resolver),
+    fr.DropNa: missing.drop,
+    fr.FillNa: missing.fill,
+    fr.Observe: frames.observe,
+    fr.PairStatistic: statistics.pair_statistic,
+    fr.Quantiles: statistics.quantiles,
+    fr.ReplaceValues: missing.replace_values,
+    fr.Summary: statistics.summary,
+    fr.ToSchema: reshaping.to_schema,
+    fr.Transpose: reshaping.transpose,
     rel.Aggregate: aggregation.aggregate,
-    rel.DataFrame: columns.data_frame,
+    rel.DataFrame: frames.data_frame,
     rel.DataSource: sources.data_source,
     rel.Distinct: rows.distinct,
     rel.DropColumns: columns.drop_columns,

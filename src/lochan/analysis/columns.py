@@ -1,7 +1,6 @@
 """Aliases of relations, and a DataFrame's operations on whole columns."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from lochan.analysis.bound import Bound
 from lochan.analysis.checks import GroupingCall, contains
@@ -40,13 +39,6 @@ def renamed(source: Bound, names: Sequence[str]) -> Bound:
 
 def to_df(node: rel.ToDF, resolver: Resolver) -> Bound:
     return renamed(resolver.relation(node.child), node.names)
-
-
-def data_frame(node: rel.DataFrame, resolver: Resolver) -> Bound:
-    source = resolver.relation(node.child)
-    frame = replace(source, plan_id=node.plan_id).indexed(source.__dict__.get("index"))
-    resolver.statement.frames[node.plan_id].append(frame)
-    return frame
 
 
 def with_columns(node: rel.WithColumns, resolver: Resolver) -> Bound:

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from lochan.analysis.barriers import Supply
 from lochan.core.settings import Options
 from lochan.functions.context import Context
 from lochan.plan import typed
@@ -18,6 +19,8 @@ class NamedSource(Struct, frozen=True):
 
     qualifier: Name
     source: Source
+    definition: object = None  # as the catalog has it
+    cache_key: object = None
 
 
 class View(Struct, frozen=True):
@@ -27,6 +30,8 @@ class View(Struct, frozen=True):
     query: Relation
     environment: "Environment"
     columns: tuple[str, ...] = ()
+    definition: object = None
+    cache_key: object = None
 
 
 class Environment(Protocol):
@@ -42,6 +47,15 @@ class Environment(Protocol):
 
     def table_function(self, name: str, arguments: Sequence[typed.Expression]) -> Source | None:
         """A function that a table format provides, or None if there is none of that name."""
+
+    def cache(self, key: object) -> Supply | None:
+        """How to read what the session has cached under this key, if it has."""
+
+    def runnable(self, plan: Operator) -> Operator:
+        """With no `Scan` left."""
+
+    def hold(self, plan: Operator) -> Operator:
+        """Computes the rows now, and gives a plan that reads them."""
 
     def collect(self, plan: Operator) -> list[tuple[object, ...]]:
         """Runs a small query, for a pivot's values. Values are as a `Literal` holds them."""

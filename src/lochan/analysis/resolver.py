@@ -1,7 +1,7 @@
 """Where in a statement analysis stands: what is in reach there, besides a node's own input."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -24,6 +24,19 @@ class CommonTable:
     has_level: bool = False  # inside its own recursion, where a last column counts the steps
 
 
+@dataclass(frozen=True)
+class Analysis:
+    """A DataFrame is the last of `frames[start:end]`, and is made from the others."""
+
+    frames: list[Bound]
+    start: int
+    end: int
+
+
+# It holds while no table, view, function or setting changes, and serves only to give schemas.
+Memo = MutableMapping[rel.DataFrame, Analysis]
+
+
 @dataclass
 class Statement:
     """What all parts of one statement share."""
@@ -33,6 +46,17 @@ class Statement:
     frames: defaultdict[int, list[Bound]] = field(default_factory=lambda: defaultdict(list))
     references: Counter[str] = field(default_factory=Counter)  # to each CTE, by its stored name
     has_subqueries: bool = False
+    in_order: list[Bound] = field(default_factory=list)  # all of `frames`, as they were met
+    seen: set[Bound] = field(default_factory=set)
+    inputs: list[object] = field(default_factory=list)  # each source and definition that was read
+    memo: Memo | None = None
+    outermost: "Resolver | None" = None
+
+    def add_frame(self, frame: Bound) -> None:
+        assert frame.plan_id is not None
+        self.frames[frame.plan_id].append(frame)
+        self.in_order.append(frame)
+        self.seen.add(frame)
 
 
 @dataclass(frozen=True)
@@ -46,6 +70,10 @@ class Resolver:
 
     def relation(self, relation: rel.Relation) -> Bound:
         return self.statement.dispatch(relation, self)
+
+    @property
+    def is_outermost(self) -> bool:
+        return self is self.statement.outermost
 
     @cached_property
     def context(self) -> Context:

@@ -1,9 +1,11 @@
 """Rewrites of typed plans that several parts of analysis share."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
+from lochan.analysis.barriers import barrier_of
 from lochan.plan import operators as op
 from lochan.plan import typed
 
@@ -47,6 +49,9 @@ def widen(
     if isinstance(plan, op.Aggregate):
         assert aggregate is not None
         return aggregate
+    if barrier := barrier_of(plan):
+        wider = widen(barrier.plan, lacking, aggregate)
+        return op.Scan(wider.output, changed(barrier, plan=wider))
     assert isinstance(
         plan,
         op.Project | op.Filter | op.Sort | op.Limit | op.Distinct | op.Window | op.Unnest | op.With,

@@ -30,7 +30,7 @@ class Simplifier:
     def plan(self, plan: op.Operator) -> op.Operator:
         while isinstance(plan, op.With) and not plan.recursive:
             definition = self.plan(plan.definition)
-            if self._statement.references[plan.name] > 1 and not _can_copy(definition):
+            if self._statement.references[plan.name] > 1 and not can_copy(definition):
                 return op.With(plan.output, plan.name, definition, self.plan(plan.child))
             self._inlined[plan.name] = definition
             plan = plan.child
@@ -88,7 +88,7 @@ def _computed(plan: op.Project) -> list[tuple[typed.Column, typed.Expression]]:
     ]
 
 
-def _can_copy(definition: op.Operator) -> bool:
+def can_copy(definition: op.Operator) -> bool:
     """Whether it is small and cheap, and gives the same rows each time.
 
     A copy lets filters skip files. An aggregate is worth sharing, and its sum of doubles could

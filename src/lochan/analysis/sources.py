@@ -5,6 +5,7 @@ from lochan.analysis.columns import renamed
 from lochan.analysis.ctes import reference
 from lochan.analysis.environment import View
 from lochan.analysis.expressions import constant
+from lochan.analysis.frames import cached
 from lochan.analysis.generators import generate, resolve_generator
 from lochan.analysis.resolver import Resolver
 from lochan.core import types as t
@@ -29,13 +30,26 @@ def table(node: rel.Table, resolver: Resolver) -> Bound:
     if node.as_of is not None:
         options |= {f"{node.as_of.kind}AsOf": _as_of(node.as_of, resolver)}
     found = resolver.environment.table(name, options)
-    return (
-        _view(found, resolver) if isinstance(found, View) else scan(found.source, found.qualifier)
-    )
+
+    def read() -> Bound:
+        resolver.statement.inputs.append(found.definition)
+        if isinstance(found, View):
+            return _view(found, resolver)
+        return read_source(found.source, resolver, found.qualifier)
+
+    # A DataFrame finds its own place in the cache. Options may change what a table's rows are.
+    if options or isinstance(found.cache_key, rel.DataFrame):
+        return read()
+    return cached(found.cache_key, resolver, read)
 
 
 def data_source(node: rel.DataSource, resolver: Resolver) -> Bound:
-    return scan(resolver.environment.data_source(node))
+    return read_source(resolver.environment.data_source(node), resolver)
+
+
+def read_source(source: op.Source, resolver: Resolver, qualifier: ex.Name = ()) -> Bound:
+    resolver.statement.inputs.append(source)
+    return scan(source, qualifier)
 
 
 def scan(source: op.Source, qualifier: ex.Name = ()) -> Bound:
@@ -57,7 +71,7 @@ def table_function(node: rel.TableFunction, resolver: Resolver) -> Bound:
     if source is None:
         message = f"Could not resolve {quoted(node.name)} to a table-valued function."
         raise AnalysisError("UNRESOLVABLE_TABLE_VALUED_FUNCTION", message)
-    return scan(source)
+    return read_source(source, resolver)
 
 
 def _range(call: Invocation) -> Bound:

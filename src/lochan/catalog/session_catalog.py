@@ -7,6 +7,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from lochan.catalog.cache import CacheEntry
 from lochan.catalog.store import DatabaseEntry, Store, TableEntry
 from lochan.core.errors import AnalysisError, quoted, suggestion
 from lochan.core.settings import Settings
@@ -34,6 +35,7 @@ class SessionCatalog:
     def __init__(self, settings: Settings, parent: "SessionCatalog | None" = None) -> None:
         self._settings = settings
         self.current_database = DEFAULT_DATABASE
+        self.cache: dict[object, CacheEntry] = {}
         self._local_views: dict[Name, TemporaryView] = {}
         self._global_views: dict[Name, TemporaryView] = parent._global_views if parent else {}
 
@@ -56,7 +58,24 @@ class SessionCatalog:
 
     def drop_temporary_view(self, name: Name) -> bool:
         views = self._local_views if len(name) == 1 else self._global_views
-        return views.pop(view_key(name), None) is not None
+        if view := views.pop(view_key(name), None):
+            self.cache.pop(view.query, None)
+        return view is not None
+
+    def cache_key(
+        self, name: Name, views: Mapping[Name, TemporaryView], database: str | None = None
+    ) -> object | None:
+        """None if no view or table has the name."""
+        if view := views.get(view_key(name)):
+            return view.query
+        entry = self.find(name, database)
+        return entry and (CATALOG, entry.database, entry.name)
+
+    def release_orphans(self) -> None:
+        """Forgets what was cached by a name that has since been dropped or replaced."""
+        for key, entry in list(self.cache.items()):
+            if entry.name and self.cache_key(entry.name, self.temporary_views) != key:
+                self.cache.pop(key, None)
 
     def databases(self) -> dict[str, DatabaseEntry]:
         default = DatabaseEntry(DEFAULT_DATABASE, comment="default database")

@@ -78,14 +78,13 @@ def _session(conf: Mapping[str, str]) -> "Session":
 def _run(session: "Session", text: str, format: str) -> None:
     from lochan.cli.output import print_result
     from lochan.session.worker import Worker
-    from lochan.sql.parser import parse_statement
     from lochan.sql.script import split_statements
 
     def steps() -> Iterator[bool]:
         statements = split_statements(text)
         for statement in statements:
             try:
-                print_result(session, parse_statement(statement.text), format)
+                print_result(session, session.parse(statement.text), format)
             except LochanError as error:
                 if len(statements) > 1:
                     error.add_note(f"In the statement that begins on line {statement.line}.")

@@ -26,7 +26,7 @@ _INFO = columns(info_name=STRING, info_value=STRING)
 Row = tuple[str, str, str | None]
 
 
-def _find(statement: Statement, name: Name) -> tuple[TableEntry | None, Definition]:
+def find(statement: Statement, name: Name) -> tuple[TableEntry | None, Definition]:
     """A temporary view and a path have no entry."""
     if view_key(name) in statement.views:
         return None, Definition(statement.analyzer.query(Table(name)).schema)
@@ -55,7 +55,7 @@ def describe_query(statement: Statement, command: c.DescribeQuery) -> Output:
 def describe_table(statement: Statement, command: c.DescribeTable) -> Output:
     if command.partition:
         raise Unsupported("DESCRIBE of a partition")
-    entry, definition = _find(statement, command.table)
+    entry, definition = find(statement, command.table)
     fields = parts(definition.schema)
     rows = _rows(fields, declared=entry is not None and entry.format != "delta")
     if len(command.column) > 1:
@@ -68,8 +68,8 @@ def describe_table(statement: Statement, command: c.DescribeTable) -> Output:
         rows += partitions
     if command.extended and view_key(command.table) not in statement.views:
         rows += [("", "", ""), ("# Detailed Table Information", "", "")]
-        details = _details(statement, command.table, entry, definition)
-        rows += [(key, value, "") for key, value in details.items() if value not in ("", "[]")]
+        described = _details(statement, command.table, entry, definition)
+        rows += [(key, value, "") for key, value in described.items() if value not in ("", "[]")]
         if defaults := [field for field in fields if CURRENT_DEFAULT in field.metadata]:
             rows += [("", "", ""), ("# Column Default Values", "", "")]
             rows += [(f.name, str(f.type), f.metadata[CURRENT_DEFAULT]) for f in defaults]
@@ -87,10 +87,16 @@ def _details(
             "Name": _full_name(statement, name),
             "Type": kind,
             "Comment": comment,
-            "Location": _uri(table.location),
+            "Location": uri(table.location),
             "Provider": table.format,
             "Table Properties": properties,
         }
+    return stored_details(statement, entry, definition)
+
+
+def stored_details(
+    statement: Statement, entry: TableEntry, definition: Definition
+) -> dict[str, str]:
     is_view = entry.kind == "view"
     return {
         "Catalog": CATALOG,
@@ -101,13 +107,13 @@ def _details(
         ),
         "Last Access": "UNKNOWN",
         "Created By": "Lochan",
-        "Type": kind,
+        "Type": entry.kind.upper(),
         "Provider": entry.format,
-        "Comment": comment,
+        "Comment": definition.comment or "",
         "View Text": entry.view_text,
         "View Catalog and Namespace": f"{CATALOG}.{entry.view_database}" if is_view else "",
-        "Table Properties": properties,
-        "Location": "" if is_view else _uri(statement.catalog.location(entry)),
+        "Table Properties": _listed(definition.properties),
+        "Location": "" if is_view else uri(statement.catalog.location(entry)),
         "Storage Properties": _listed(entry.options),
     }
 
@@ -116,7 +122,7 @@ def _full_name(statement: Statement, name: Name) -> str:
     return ".".join(map(quote_if_needed, (CATALOG, *statement.catalog.qualify(name))))
 
 
-def _uri(location: str) -> str:
+def uri(location: str) -> str:
     return f"file:{location}" if location.startswith("/") else location
 
 
@@ -133,14 +139,14 @@ def describe_database(statement: Statement, command: c.DescribeDatabase) -> Outp
     catalog = statement.catalog
     entry = catalog.database(catalog.database_name(command.name))
     rows = [("Catalog Name", CATALOG), ("Namespace Name", entry.name), ("Comment", entry.comment)]
-    rows += [("Location", _uri(catalog.database_location(entry))), ("Owner", "")]
+    rows += [("Location", uri(catalog.database_location(entry))), ("Owner", "")]
     pairs = ", ".join(f"({key},{value})" for key, value in _redacted(entry.properties))
     return rows + [("Properties", pairs and f"({pairs})")] * command.extended
 
 
 @runs(c.ShowProperties, columns(key=STRING, value=STRING))
 def show_properties(statement: Statement, command: c.ShowProperties) -> Output:
-    rows, key = _redacted(_find(statement, command.table)[1].properties), command.key
+    rows, key = _redacted(find(statement, command.table)[1].properties), command.key
     if key is None:
         return rows
     missing = f"Table {_full_name(statement, command.table)} does not have property: {key}"
@@ -149,7 +155,7 @@ def show_properties(statement: Statement, command: c.ShowProperties) -> Output:
 
 @runs(c.ShowCreateTable, columns(createtab_stmt=STRING))
 def show_create_table(statement: Statement, command: c.ShowCreateTable) -> Output:
-    entry, definition = _find(statement, command.table)
+    entry, definition = find(statement, command.table)
     if entry is None or entry.format == "delta":
         statement.writable(command.table)
         message = "SHOW CREATE TABLE is not for Delta tables or paths. Use DESCRIBE TABLE EXTENDED."
@@ -170,7 +176,7 @@ def show_create_table(statement: Statement, command: c.ShowCreateTable) -> Outpu
             *_clause("OPTIONS", entry.options),
             *[f"PARTITIONED BY ({partitions})"] * bool(partitions),
             *comment,
-            *[f"LOCATION {_string(_uri(entry.location))}"] * (entry.kind == "external"),
+            *[f"LOCATION {_string(uri(entry.location))}"] * (entry.kind == "external"),
             *properties,
         ]
     return [("\n".join(lines) + "\n",)]
@@ -199,12 +205,11 @@ def _clause(keyword: str, values: Mapping[str, str]) -> list[str]:
     return [f"{keyword} {_block(pairs)}"] if pairs else []
 
 
-@runs(c.Refresh)
 @runs(c.RepairTable)
 @runs(c.AnalyzeTable)
-def check_names(statement: Statement, command: c.Refresh | c.RepairTable | c.AnalyzeTable) -> None:
+def check_names(statement: Statement, command: c.RepairTable | c.AnalyzeTable) -> None:
     """Every statement lists its files afresh, and plans from what they hold."""
-    fields = parts(_find(statement, command.table)[1].schema) if command.table else []
+    fields = parts(find(statement, command.table)[1].schema) if command.table else []
     if isinstance(command, c.AnalyzeTable):
         if command.database:
             statement.catalog.database(statement.catalog.database_name(command.database))

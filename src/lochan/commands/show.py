@@ -4,7 +4,6 @@ import re
 
 from lochan.catalog.session_catalog import CATALOG, GLOBAL_TEMP
 from lochan.commands.dispatch import Output, columns, runs
-from lochan.core.errors import Unsupported
 from lochan.core.types import BOOLEAN, STRING
 from lochan.plan import catalog_commands as c
 from lochan.plan.relations import Table
@@ -42,9 +41,13 @@ def show_databases(statement: Statement, command: c.ShowDatabases) -> Output:
 @runs(c.ShowTables, columns(namespace=STRING, tableName=STRING, isTemporary=BOOLEAN))
 @runs(c.ShowViews, columns(namespace=STRING, viewName=STRING, isTemporary=BOOLEAN))
 def show_tables(statement: Statement, command: c.ShowTables | c.ShowViews) -> Output:
+    return list_tables(statement, command)
+
+
+def list_tables(
+    statement: Statement, command: c.ShowTables | c.ShowViews
+) -> list[tuple[str, str, bool]]:
     catalog = statement.catalog
-    if isinstance(command, c.ShowTables) and command.extended:
-        raise Unsupported("SHOW TABLE EXTENDED")
     database = catalog.database_name(command.database or (catalog.current_database,))
     entries = (
         [] if database == GLOBAL_TEMP else catalog.store.tables(catalog.database(database).name)

@@ -64,8 +64,9 @@ def _create_permanent(
     catalog, current = statement.catalog, statement.context.database
     if command.text is None or statement.arguments:
         raise Unsupported("a permanent view of a DataFrame, or with parameters")
+    analyzer = statement.inside_view(current, settings, {}).analyzer
     try:
-        statement.inside_view(current, settings, {}).analyzer.query(command.query)
+        analyzer.query(command.query)
     except AnalysisError:
         message = f"The permanent view {quoted(*command.name)} cannot read a temporary view."
         raise AnalysisError("INVALID_TEMP_OBJ_REFERENCE", message) from None
@@ -83,6 +84,8 @@ def _create_permanent(
     )
     old = catalog.find(command.name)
     replacing = command.mode == "create_or_replace" and old is not None and old.kind == "view"
+    if replacing and old in analyzer.inputs:
+        raise AnalysisError("RECURSIVE_VIEW", f"{quoted(*command.name)} would read itself.")
     if not catalog.store.put_table(entry, replacing) and command.mode != "if_not_exists":
         raise already_exists(database, name)
 

@@ -23,6 +23,13 @@ class ParseError(AnalysisError):
     """The text is not Spark SQL."""
 
 
+class IllegalArgument(AnalysisError):
+    """What Spark raises with no error class, as an `IllegalArgumentException`."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("ILLEGAL_ARGUMENT", message)
+
+
 class ExecutionError(LochanError):
     """The data, or the storage that holds it, made the statement fail."""
 

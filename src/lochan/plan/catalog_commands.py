@@ -63,7 +63,11 @@ class ShowDatabases(Command, frozen=True):
 class ShowTables(Command, frozen=True):
     database: Name = ()
     pattern: str | None = None
-    extended: bool = False
+
+
+class ShowTablesExtended(Command, frozen=True):
+    database: Name
+    pattern: str
 
 
 class ShowViews(Command, frozen=True):
@@ -139,6 +143,7 @@ class Refresh(Command, frozen=True):
     """REFRESH TABLE, or REFRESH of a path when there is no table."""
 
     table: Name | None
+    path: str = ""
 
 
 class AnalyzeTable(Command, frozen=True):

@@ -83,6 +83,7 @@ class Stored(Operator, frozen=True):
     """Rows that the engine has computed and holds, or a definition of an enclosing `With`."""
 
     name: str
+    lease: Any = None  # keeps the engine from dropping rows that outlast a statement
 
 
 class Project(Operator, frozen=True):

@@ -214,11 +214,12 @@ class ToDF(Relation, frozen=True):
     names: tuple[str, ...]
 
 
-class DataFrame(Relation, frozen=True):
+class DataFrame(Relation, frozen=True, weakref=True):
     """Marks the plan of one DataFrame, so that `df["a"]` finds that frame's column."""
 
     child: Relation
     plan_id: int
+    depth: int = 0  # of the relations and expressions inside it
 
 
 class Pinned(Relation, frozen=True):

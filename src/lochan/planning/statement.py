@@ -1,9 +1,10 @@
 """What the names in one statement mean. Each table is read at one version throughout it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from lochan.analysis.analyzer import Analyzer
+from lochan.analysis.barriers import Supply
 from lochan.analysis.environment import NamedSource, View
 from lochan.catalog.session_catalog import CATALOG, SessionCatalog, TemporaryView, view_key
 from lochan.catalog.store import TableEntry
@@ -16,7 +17,7 @@ from lochan.plan import typed
 from lochan.plan.expressions import Expression, Name
 from lochan.plan.operators import Operator, Source
 from lochan.plan.relations import DataSource, Pinned, Relation
-from lochan.planning import formats, table_functions
+from lochan.planning import formats, holding, table_functions
 from lochan.planning.scans import plan_scans
 from lochan.sql.parser import parse_query
 from lochan.storage.locations import resolve
@@ -38,6 +39,7 @@ class Statement:
         self.views_read: set[Name] = set()
         self.arguments: tuple[tuple[str | int, Expression], ...] = ()
         self._snapshots: dict[tuple[str, str, Options], Snapshot] = {}
+        self._feeds: dict[int, tuple[Source, Table]] = {}
 
     @cached_property
     def analyzer(self) -> Analyzer:
@@ -55,16 +57,52 @@ class Statement:
             self.views_read.add(view_key(name))
             views = self.views if temporary.captured is None else temporary.captured
             inside = self.inside_view(temporary.database, temporary.settings, views)
-            return _current(View(name, temporary.query, inside, temporary.columns), options)
+            query = temporary.query
+            return _current(View(name, query, inside, temporary.columns, query, query), options)
         entry = self.catalog.find(name, self.context.database)
         if entry is None:
             return NamedSource(name, self.source(self._table_by_path(name, options)))
         qualifier = (CATALOG, entry.database, entry.name)
         if entry.kind != "view":
-            return NamedSource(qualifier, self.source(self.table_for(entry, options)))
+            source = self.source(self.table_for(entry, options))
+            return NamedSource(qualifier, source, entry, qualifier)
         inside = self.inside_view(entry.view_database, entry.view_settings, {})
         columns = tuple(schema_from_json(entry.schema).names)
-        return _current(View(qualifier, parse_query(entry.view_text), inside, columns), options)
+        view = View(qualifier, parse_query(entry.view_text), inside, columns, entry, qualifier)
+        return _current(view, options)
+
+    def runnable(self, plan: Operator) -> Operator:
+        return plan_scans(plan)
+
+    def hold(self, plan: Operator) -> Operator:
+        return holding.hold(self.engine, plan)
+
+    def cache(self, key: object) -> Supply | None:
+        if (entry := self.catalog.cache.get(key)) is None:
+            return None
+        return partial(holding.read_cache, self.engine, entry, self.revision)
+
+    def cache_key(self, name: Name) -> object:
+        if (key := self.catalog.cache_key(name, self.views)) is None:
+            if self.is_path(name):
+                raise Unsupported("caching a path by name", "Cache a view or a DataFrame of it.")
+            raise self.catalog.not_found(name)
+        return key
+
+    def full_name(self, name: Name) -> Name:
+        return name if view_key(name) in self.views else self.catalog.qualify(name)
+
+    def revision(self, input: object) -> object:
+        """Differs once a write has changed what analysis read there."""
+        if feed := self._feeds.get(id(input)):
+            input = self.snapshot(feed[1])
+        return (input.table.location, input.revision) if isinstance(input, Snapshot) else input
+
+    def locations(self, relation: Relation) -> list[str]:
+        """Of the tables that a query reads."""
+        analyzer = Analyzer(self)
+        analyzer.query(relation)
+        return [one.table.location for one in analyzer.inputs if isinstance(one, Snapshot)]
 
     def pinned(self, node: Pinned) -> "Statement":
         return self.inside_view(node.database, {}, node.views)
@@ -97,7 +135,9 @@ class Statement:
         return self.source(table)
 
     def source(self, table: Table) -> Source:
-        return table.changes() or self.snapshot(table)
+        if feed := table.changes():
+            self._feeds[id(feed)] = feed, table
+        return feed or self.snapshot(table)
 
     def snapshot(self, table: Table) -> Snapshot:
         key = (table.format, table.location, table.options)
@@ -146,6 +186,7 @@ class Statement:
         inner.views = views
         inner.views_read = self.views_read
         inner._snapshots = self._snapshots
+        inner._feeds = self._feeds
         return inner
 
     def _table_by_path(self, name: Name, options: Options) -> Table:

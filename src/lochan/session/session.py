@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 import pyarrow as pa
 from msgspec import Struct
 
+from lochan.analysis.resolver import Memo
 from lochan.catalog.session_catalog import SessionCatalog
 from lochan.commands import dispatch
 from lochan.core.errors import AnalysisError, ConflictError, ExecutionError
@@ -19,6 +20,8 @@ from lochan.plan.commands import Command
 from lochan.plan.operators import Operator
 from lochan.plan.relations import Pinned, Relation
 from lochan.planning.statement import Statement
+from lochan.session.variables import substitute
+from lochan.sql.parser import parse_statement
 
 # Plans are walked by recursion, and a long DataFrame chain is a deep plan.
 RECURSION_LIMIT = 50_000
@@ -57,13 +60,16 @@ class Session:
         if self._owns_engine:
             self.engine.close()
 
-    def schema(self, plan: Relation | Command) -> StructType:
+    def parse(self, text: str) -> Relation | Command:
+        return parse_statement(substitute(text, self.settings))
+
+    def schema(self, plan: Relation | Command, memo: Memo | None = None) -> StructType:
         """Never runs a command."""
         statement = self._statement()
         with _clear_errors():
             if isinstance(plan, Command):
                 return dispatch.schema(statement, plan)
-            return statement.analyzer.query(plan).schema
+            return statement.analyzer.schema(plan, memo)
 
     def pin(self, query: Relation) -> Pinned:
         """Checks a query, and makes its names go on meaning what they mean now."""
@@ -77,6 +83,8 @@ class Session:
         """A command has run when this returns. A query runs as its batches are read."""
         with _clear_errors():
             query = self._run(plan) if isinstance(plan, Command) else self._statement().query(plan)
+            if isinstance(plan, Command):
+                self.catalog.release_orphans()
 
         def stream() -> Iterator[pa.RecordBatch]:
             if query is not dispatch.NO_RESULT:
@@ -84,6 +92,12 @@ class Session:
                     yield from self.engine.stream(query)
 
         return Rows(query.schema, stream)
+
+    @contextmanager
+    def statement(self) -> Iterator[Statement]:
+        """For a question about a plan or the catalog that is no query."""
+        with _clear_errors():
+            yield self._statement()
 
     def _run(self, command: Command) -> Operator:
         """A conflict commits nothing, so the statement can run again on the newer table."""

@@ -30,9 +30,7 @@ def _tree_string(reader: PlanReader, message: Message) -> dict[str, object]:
 @QUESTIONS.on("is_local")
 def _is_local(reader: PlanReader, message: Message) -> dict[str, object]:
     relation = reader.relation(message.plan.root)
-    reader.session.schema(
-        relation, reader.client.memo
-    )  # clients ask this to have a column's name checked
+    reader.schema(message.plan.root)  # clients ask this to have a column's name checked
     return {"is_local": isinstance(relation, DataFrame) and isinstance(relation.child, LocalData)}
 
 

@@ -12,6 +12,7 @@ from pyspark.sql.connect.client import ChannelBuilder
 from pyspark.sql.connect.session import SparkSession
 
 from lochan.session.worker import Worker
+from lochan.spark_connect import known_frames
 from lochan.spark_connect.failures import to_status
 from lochan.spark_connect.protocol import Message, pb
 from lochan.spark_connect.service import Service
@@ -25,6 +26,8 @@ class InProcessBuilder(ChannelBuilder):  # type: ignore[misc]
     def __init__(self, service: Service) -> None:
         super().__init__()
         self.service = service
+        service.in_process = True
+        known_frames.install(InProcessBuilder)
         self.worker = Worker()
         self._channels: set[_Channel] = set()
         # A daemon thread that is inside a query when Python ends would abort the process.

@@ -12,6 +12,7 @@ from lochan.core.errors import Unsupported
 from lochan.core.json_types import to_json
 from lochan.plan.commands import Command
 from lochan.session.display import html_string, show_string
+from lochan.session.variables import substitute
 from lochan.spark_connect.messages.dispatch import Handlers
 from lochan.spark_connect.messages.reader import COMMANDS, PlanReader
 from lochan.spark_connect.messages.sql import read_statement
@@ -54,6 +55,12 @@ def _sql(reader: PlanReader, message: Message) -> Iterable[Message]:
     else:
         relation.hint.name = reader.client.remember(reader.session.pin(plan))
         relation.hint.input.CopyFrom(message.input)
+        sent = relation.hint.input
+        if sent.HasField("with_relations"):  # it may have only the plan ids of its DataFrames
+            reader.client.queries_of_frames.append(plan)
+            sent = sent.with_relations.root
+        if sent.HasField("sql"):  # its variables keep the values that they have now
+            sent.sql.query = substitute(sent.sql.query, reader.session.settings)
     return [response]
 
 

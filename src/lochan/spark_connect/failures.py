@@ -9,7 +9,7 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc_status import rpc_status
 from pyspark.errors import PySparkException
 
-from lochan.core.errors import AnalysisError, LochanError, ParseError, Unsupported
+from lochan.core.errors import AnalysisError, IllegalArgument, LochanError, ParseError, Unsupported
 
 _BY_TYPE = [
     (ParseError, "org.apache.spark.sql.catalyst.parser.ParseException"),
@@ -17,6 +17,7 @@ _BY_TYPE = [
 ]
 # Patterns for the start of "CLASS message". The first that matches wins.
 _BY_CLASS = [
+    (r"ILLEGAL_ARGUMENT|UNRECOGNIZED_STATISTIC", "java.lang.IllegalArgumentException"),
     (r"INVALID_CONF_VALUE|INVALID_DATETIME_PATTERN", "java.lang.IllegalArgumentException"),
     (r"SQL_CONF_NOT_FOUND", "org.apache.spark.SparkNoSuchElementException"),
 ]
@@ -48,8 +49,12 @@ def to_status(error: Exception, max_bytes: int | None = None) -> grpc.Status:
     info = error_details_pb2.ErrorInfo(
         reason=java_class,
         domain="org.apache.spark",
-        metadata={"classes": json.dumps([java_class]), "errorClass": error.error_class},
+        metadata={
+            "classes": json.dumps([java_class]),
+        },
     )
+    if not isinstance(error, IllegalArgument):
+        info.metadata["errorClass"] = error.error_class
     code = grpc.StatusCode.INTERNAL.value[0]
     status = status_pb2.Status(code=code, message=text.decode(errors="ignore"))
     status.details.add().Pack(info)

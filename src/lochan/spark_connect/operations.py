@@ -38,6 +38,10 @@ class Operation:
         self._thread: int | None = None  # the engine knows a query by the thread that began it
         self._cancelled = False
 
+    @property
+    def is_working(self) -> bool:
+        return self._stepping.locked()
+
     def responses(self, after: str = "") -> Iterator[Message]:
         """Those after the one with this id. An id is a count from 1."""
         position = _position(after)

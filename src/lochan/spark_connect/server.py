@@ -1,6 +1,7 @@
 """Carries the service over gRPC, on loopback, to clients that have the token."""
 
 import hmac
+import re
 import secrets
 import threading
 from collections.abc import Iterator, Mapping
@@ -8,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from urllib.parse import quote
 
-from lochan.core.errors import ExecutionError
+from lochan.core.errors import AnalysisError, ExecutionError
 from lochan.session.session import Session
 from lochan.spark_connect.protocol import SERVICE_NAME, pb
 
@@ -18,6 +19,8 @@ import grpc
 from lochan.spark_connect.failures import to_status
 from lochan.spark_connect.service import Service
 
+_IDLE_TIMEOUT = "spark.connect.session.manager.defaultSessionTimeout"
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3_600, "d": 86_400}
 _THREADS = 64
 _STACK_BYTES = 64 * 2**20  # protobuf parses a deep plan by recursion
 _REQUEST_BYTES = 128 * 2**20
@@ -31,6 +34,7 @@ class Server:
         self, conf: Mapping[str, object] | None = None, port: int = 0, token: str | None = None
     ) -> None:
         self.token = token or secrets.token_urlsafe(32)
+        timeout = _idle_seconds(str((conf or {}).get(_IDLE_TIMEOUT, "60m")))
         self._service = Service(Session(conf))
         threading.stack_size(_STACK_BYTES)
         self._server = grpc.server(
@@ -45,6 +49,13 @@ class Server:
             self._service.close()
             raise ExecutionError("PORT_IN_USE", f"Cannot listen on port {port}.") from None
         self._server.start()
+        self._stopping = threading.Event()
+        if timeout > 0:
+            threading.Thread(target=self._expire, args=(timeout,), daemon=True).start()
+
+    def _expire(self, timeout: float) -> None:
+        while not self._stopping.wait(min(timeout / 4, 30)):
+            self._service.expire_sessions(timeout)
 
     @property
     def url(self) -> str:
@@ -52,9 +63,18 @@ class Server:
         return f"sc://localhost:{self.port}/;token={quote(self.token, safe='')}"
 
     def stop(self) -> None:
+        self._stopping.set()
         stopped = self._server.stop(grace=None)
         self._service.close()
         stopped.wait()
+
+
+def _idle_seconds(text: str) -> float:
+    match = re.fullmatch(r"(-?\d{1,15})(ms|s|m|min|h|d)?", text.strip().lower())
+    if match is None:
+        message = f"{_IDLE_TIMEOUT} should be like 90s, 60m or -1, not '{text}'."
+        raise AnalysisError("INVALID_CONF_VALUE.TYPE_MISMATCH", message)
+    return int(match[1]) * _SECONDS[match[2] or "ms"]
 
 
 class _Handler(grpc.GenericRpcHandler):  # type: ignore[misc]

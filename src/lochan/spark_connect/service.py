@@ -1,6 +1,7 @@
 """The Spark Connect service, apart from any transport: `channel` and `server` carry it."""
 
 import threading
+import time
 import uuid
 from collections.abc import Callable, Generator, Iterator
 from itertools import chain
@@ -12,6 +13,7 @@ from lochan.spark_connect.analyze import QUESTIONS
 from lochan.spark_connect.execute import execute
 from lochan.spark_connect.messages.families import FAMILIES
 from lochan.spark_connect.messages.reader import PlanReader
+from lochan.spark_connect.observations import take_observed
 from lochan.spark_connect.operations import Operation
 from lochan.spark_connect.protocol import Message, pb
 from lochan.spark_connect.sessions import ClientSession
@@ -24,6 +26,7 @@ class Service:
 
     def __init__(self, root: Session) -> None:
         self._root = root
+        self.in_process = False
         self._lock = threading.Lock()
         self._clients: dict[tuple[str, str], ClientSession] = {}
         self._released: set[tuple[str, str]] = set()
@@ -45,9 +48,20 @@ class Service:
             raise Unsupported(f"the Spark Connect call {method}")
         return self._methods[method](request)
 
+    def find_client(self, user_id: str, session_id: str) -> ClientSession | None:
+        return self._clients.get((user_id, session_id))
+
     def cancel_operations(self) -> None:
         for client in list(self._clients.values()):
             client.cancel_operations()
+
+    def expire_sessions(self, idle_seconds: float) -> None:
+        with self._lock:
+            idle = [key for key, one in self._clients.items() if one.idle_seconds() >= idle_seconds]
+            expired = [self._clients.pop(key) for key in idle]
+            self._released.update(idle)
+        for client in expired:
+            client.close()
 
     def close(self) -> None:
         while self._clients:
@@ -58,10 +72,15 @@ class Service:
         key = (request.user_context.user_id, request.session_id)
         with self._lock:
             if key in self._released:
-                raise ExecutionError("INVALID_HANDLE.SESSION_CLOSED", "The session was stopped.")
+                raise ExecutionError(
+                    "INVALID_HANDLE.SESSION_CLOSED",
+                    "The session was stopped, or lay idle for too long. Start a new session.",
+                )
             if key not in self._clients:
-                self._clients[key] = ClientSession(request.session_id, self._root.new_session())
+                session = self._root.new_session()
+                self._clients[key] = ClientSession(request.session_id, session, self.in_process)
             client = self._clients[key]
+            client.last_used = time.monotonic()
         # After a restart, this keeps a client from sending again a command that may have run.
         seen = getattr(request, "client_observed_server_side_session_id", "")
         if seen and seen != client.ids["server_side_session_id"]:
@@ -78,8 +97,14 @@ class Service:
             client.config.check()
             ending = [pb.ExecutePlanResponse(result_complete={})] if reattachable else []
             stamp = pb.ExecutePlanResponse(operation_id=operation_id, **client.ids)
-            for response in chain(execute(PlanReader(client), request.plan), ending):
+            try:
+                responses = execute(PlanReader(client), request.plan)
+            finally:
+                client.forget_analyses()
+                observed = take_observed()
+            for response in chain(responses, observed, ending):
                 response.MergeFrom(stamp)
+                client.last_used = time.monotonic()
                 yield response
 
         def once() -> Iterator[Message]:
@@ -126,6 +151,8 @@ class Service:
     def _config(self, request: Message) -> Message:
         client = self._client(request)
         pairs = [{"key": k, "value": v} for k, v in client.config.answer(request.operation)]
+        if request.operation.WhichOneof("op_type") in ("set", "unset"):
+            client.forget_analyses()
         return pb.ConfigResponse(pairs=pairs, **client.ids)
 
     def _add_artifacts(self, requests: Iterator[Message]) -> Message:

@@ -1,24 +1,37 @@
 """What the service holds for one client's session."""
 
 import threading
+import time
 import uuid
+from collections import deque
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
+from lochan.analysis.resolver import Memo
 from lochan.core.errors import ExecutionError
-from lochan.plan.relations import Pinned
+from lochan.plan.relations import DataFrame, Pinned, Relation
 from lochan.session.session import Session
 from lochan.spark_connect.artifacts import Artifacts
 from lochan.spark_connect.config import Config
 from lochan.spark_connect.operations import Operation
-from lochan.spark_connect.protocol import Message
+
+_RECENT_FRAMES = 8
 
 
 class ClientSession:
-    def __init__(self, session_id: str, session: Session) -> None:
+    def __init__(self, session_id: str, session: Session, in_process: bool) -> None:
+        self.in_process = in_process
         self.session = session
         self.ids = {"session_id": session_id, "server_side_session_id": str(uuid.uuid4())}
         self.config = Config(session)
         self.artifacts = Artifacts()
-        self.storage_levels: dict[int, Message] = {}  # by plan id
+        # A frame lasts while the client, a view, the cache or a recent request has it.
+        self.frames = WeakValueDictionary[object, DataFrame]()
+        self.lent_frames = WeakKeyDictionary[object, DataFrame]()  # by the client's own objects
+        self.queries_of_frames: list[Relation] = []
+        self.recent_frames = deque[DataFrame](maxlen=_RECENT_FRAMES)
+        self.memo: Memo = WeakKeyDictionary()
+        self.checkpoints: dict[str, Relation] = {}
+        self.last_used = time.monotonic()
         self.scopes: dict[str, tuple[str, object]] = {}  # as `Pinned` holds them
         self._lock = threading.Lock()
         self._operations: dict[str, Operation] = {}
@@ -50,6 +63,16 @@ class ClientSession:
         message = f"The operation {operation_id} was never begun."
         raise ExecutionError("INVALID_HANDLE.OPERATION_NOT_FOUND", message)
 
+    def forget_analyses(self) -> None:
+        """For when a table, view, function or setting may have changed."""
+        self.memo = WeakKeyDictionary()
+
+    def idle_seconds(self) -> float:
+        """Work keeps a session in use, but a result that its client has left unread does not."""
+        if any(operation.is_working for operation in self.operations().values()):
+            self.last_used = time.monotonic()
+        return time.monotonic() - self.last_used
+
     def operations(self) -> dict[str, Operation]:
         return self._operations.copy()
 
@@ -64,4 +87,6 @@ class ClientSession:
 
     def close(self) -> None:
         self.cancel_operations()
+        self.session.catalog.cache.clear()
+        self.checkpoints.clear()
         self.session.close()

@@ -32,7 +32,7 @@ def show(c: Cursor) -> Command:
         pattern = c.string()
         if c.key == "PARTITION":
             raise Unsupported("SHOW TABLE EXTENDED of a partition")
-        return k.ShowTables(database, pattern, extended=True)
+        return k.ShowTablesExtended(database, pattern)
     if c.accept("VIEWS"):
         return k.ShowViews(_within(c), _pattern(c))
     if c.accept("CATALOGS"):

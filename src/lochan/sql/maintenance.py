@@ -45,7 +45,7 @@ def refresh(c: Cursor) -> Command:
         raise c.unexpected("TABLE or a path")
     if (path := c.take_rest())[0] not in "'\"" and len(path.split()) > 1:
         raise c.invalid("A path with spaces needs quotes.", start)
-    return k.Refresh(None)
+    return k.Refresh(None, path.strip("'\""))
 
 
 def analyze(c: Cursor) -> Command:

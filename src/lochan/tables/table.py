@@ -156,6 +156,11 @@ class Snapshot(ABC):
         return self.row_id
 
     @property
+    def revision(self) -> object:
+        """Equal in two snapshots of a location only if no write has come between them."""
+        raise NotImplementedError
+
+    @property
     def data_schema(self) -> StructType:
         """The columns that a write supplies: `schema` without those that the format fills in."""
         return self.schema

@@ -1,8 +1,10 @@
 """Every family of messages. Importing one fills the reader's tables with its handlers."""
 
+from lochan.spark_connect import catalog, observations, persistence
 from lochan.spark_connect.delta import extension
 from lochan.spark_connect.messages import (
     expressions,
+    frames,
     local_data,
     reads,
     relations,
@@ -11,4 +13,17 @@ from lochan.spark_connect.messages import (
     writes,
 )
 
-FAMILIES = (expressions, extension, local_data, reads, relations, sql, views, writes)
+FAMILIES = (
+    catalog,
+    frames,
+    observations,
+    persistence,
+    expressions,
+    extension,
+    local_data,
+    reads,
+    relations,
+    sql,
+    views,
+    writes,
+)

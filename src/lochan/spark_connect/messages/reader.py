@@ -1,9 +1,11 @@
 """Turns one request's messages into a plan. The families' modules fill the tables here."""
 
+import hashlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeVar
 
 from lochan.core.errors import Unsupported
+from lochan.core.types import StructType
 from lochan.plan.commands import Command
 from lochan.plan.expressions import Expression
 from lochan.plan.relations import DataFrame, Relation
@@ -26,11 +28,27 @@ class PlanReader:
         self.session = client.session
         self.references: dict[int, Message] = {}  # what subqueries read, by plan id
         self._depth = 0
+        self._deepest = 0
 
     def relation(self, message: Message) -> Relation:
-        relation = self._nested(RELATIONS, message)
-        common = message.common
-        return DataFrame(relation, common.plan_id) if common.HasField("plan_id") else relation
+        """The same DataFrame gives the same node, by which its analysis and its rows are found."""
+        if not message.common.HasField("plan_id"):
+            return self._nested(RELATIONS, message)
+        key: object = message.common.plan_id
+        if not self.client.in_process:  # a client that reconnects counts from zero again
+            key = hashlib.sha256(message.SerializeToString(deterministic=True)).digest()
+        if (frame := self.client.frames.get(key)) is None:
+            deepest, self._deepest = self._deepest, 0
+            child = self._nested(RELATIONS, message)
+            frame = DataFrame(child, message.common.plan_id, self._deepest - self._depth)
+            frame, self._deepest = self.client.frames.setdefault(key, frame), deepest
+        self._reach(self._depth + frame.depth)
+        if not self._depth:
+            self.client.recent_frames.append(frame)
+        return frame
+
+    def schema(self, message: Message) -> StructType:
+        return self.session.schema(self.relation(message), self.client.memo)
 
     def expression(self, message: Message) -> Expression:
         return self._nested(EXPRESSIONS, message)
@@ -42,10 +60,14 @@ class PlanReader:
         return self.expression(getattr(message, field)) if message.HasField(field) else None
 
     def _nested(self, handlers: Handlers[T], message: Message) -> T:
-        if self._depth >= MAX_DEPTH:
-            advice = "Join steps with withColumns or select, or save a table part way."
-            raise Unsupported(f"a plan nested more than {MAX_DEPTH:,} deep", advice)
         self._depth += 1
+        self._reach(self._depth)
         result = handlers(self, message)
         self._depth -= 1
         return result
+
+    def _reach(self, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            advice = "Join steps with withColumns or select, or call localCheckpoint part way."
+            raise Unsupported(f"a plan nested more than {MAX_DEPTH:,} deep", advice)
+        self._deepest = max(self._deepest, depth)

@@ -10,6 +10,7 @@ from msgspec.structs import astuple
 from lochan.plan import relations as rel
 from lochan.plan.commands import Command, WithArguments
 from lochan.plan.expressions import Expression, Literal
+from lochan.session.variables import substitute
 from lochan.spark_connect.messages.dispatch import invalid
 from lochan.spark_connect.messages.reader import RELATIONS, PlanReader
 from lochan.spark_connect.protocol import Message
@@ -48,7 +49,7 @@ def _query(plan: rel.Relation | Command) -> rel.Relation:
 def _statement(reader: PlanReader, message: Message) -> rel.Relation | Command:
     if message.args or message.pos_args:
         raise invalid("This client sends arguments in an old form: use Spark 4's client.")
-    plan = _parse(message.query)
+    plan = _parse(substitute(message.query, reader.session.settings))
     arguments: tuple[tuple[str | int, Expression], ...] = (
         *((name, reader.expression(value)) for name, value in message.named_arguments.items()),
         *enumerate(reader.expressions(message.pos_arguments)),

@@ -45,6 +45,10 @@ class DeltaSnapshot(DefinedSnapshot):
         )
 
     @property
+    def revision(self) -> object:
+        return self.state.metadata.id, self.state.version
+
+    @property
     def hidden_fields(self) -> tuple[StructField, ...]:
         if self.schema.find(file_metadata.NAME):
             return self.row_id

@@ -19,6 +19,7 @@ from lochan.tables.files.parquet import read_footer
 from lochan.tables.files.transaction import FilesTransaction
 from lochan.tables.pruning import prune
 from lochan.tables.table import Definition, Operation, Snapshot, Table, Transaction
+from lochan.tables.writes import writes_to
 
 _REFUSED_OPTIONS = (
     "versionAsOf",
@@ -82,6 +83,7 @@ class FilesSnapshot(Snapshot):
     def __init__(self, table: FilesTable, files: list[listing.DataFile]) -> None:
         self.table = table
         self.properties = {}
+        self._locations = table.locations
         self._files = files
         declared = table.declared
         if not files and declared is None:
@@ -109,6 +111,10 @@ class FilesSnapshot(Snapshot):
         schema = t.as_nullable(t.without_char_types(t.StructType(tuple(fields.values()))))
         assert isinstance(schema, t.StructType)
         self.schema = schema
+
+    @property
+    def revision(self) -> object:
+        return writes_to(self._locations)
 
     def scan(self, columns: Sequence[Column], predicates: Sequence[Expression]) -> op.Operator:
         engine = self.table.engine

@@ -19,6 +19,7 @@ from lochan.tables.files.listing import is_hidden
 from lochan.tables.files.parquet import SPARK_SCHEMA
 from lochan.tables.partitions import directory_name
 from lochan.tables.table import Condition, Definition, Table, Transaction
+from lochan.tables.writes import note_write
 
 _TABLE_DIRECTORIES = {"_delta_log": "Delta", ".hoodie": "Hudi", "_lochan_catalog.db": "Lochan"}
 
@@ -115,6 +116,7 @@ class FilesTransaction(Transaction):
         for entry in old:
             if not entry.is_directory or not storage.names(entry.path):
                 storage.delete(entry.path)
+        note_write(location)
         self._held.close()
         storage.put(f"{location}/_SUCCESS", b"")
 
