@@ -11,6 +11,7 @@ from lochan.analysis.naming import Item, column_item
 from lochan.analysis.projection import SelectList, compute, rewrite_entries
 from lochan.analysis.resolver import Resolver
 from lochan.analysis.scopes import Scope, scope_of
+from lochan.analysis.time_windows import add_time_window, merge_sessions
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
 from lochan.functions import registry
@@ -24,7 +25,7 @@ from lochan.plan import relations as rel
 
 
 def pivot(node: rel.Pivot, resolver: Resolver) -> Bound:
-    source = resolver.relation(node.child)
+    node, source = add_time_window(node, resolver.relation(node.child), resolver)
     scope = scope_of(resolver, source)
     column = plain(node.column, scope, "PIVOT")
     if holds(column.type, t.MapType, t.VariantType):
@@ -54,7 +55,8 @@ def pivot(node: rel.Pivot, resolver: Resolver) -> Bound:
         for item in aggregates:
             name = label if len(aggregates) == 1 else f"{label}_{item.label}"
             selected.add(Item(_only(item.expression, matches, null_if_absent), item.text, name))
-    grouping = Grouping(source, [require_plain(key.expression, "GROUP BY") for key in keys])
+    grouped = [require_plain(key.expression, "GROUP BY") for key in keys]
+    grouping = Grouping(merge_sessions(source, grouped), grouped)
     rewrite_entries(selected.entries, grouping)
     return Bound(*compute(grouping.operator(), selected.entries), source.qualifiers)
 
