@@ -11,7 +11,8 @@ from lochan.storage.local import LocalStorage
 from lochan.tables.hudi import file_system_view, heartbeat, log_format
 from lochan.tables.hudi.instant_writer import InstantWriter
 from lochan.tables.hudi.services import cleaning
-from tests.hudi.support import files, rows
+from tests.hudi.support import files, rows, unpack
+from tests.hudi.test_transactions import before
 
 SHORT = {"cleaner.commits.retained": 1, "keep.min.commits": 2, "keep.max.commits": 3}
 
@@ -115,6 +116,15 @@ def test_an_overwrite_stays_active_until_what_it_replaced_is_cleaned(make):
     assert t.rows() == [(2, 5)]
 
 
+def test_a_query_goes_on_when_archival_takes_a_commit_that_it_listed(make, monkeypatch):
+    t = make()
+    t.set(SHORT)
+    t.upsert(1, 2, 3)
+    before(monkeypatch, file_system_view, "read_commit", lambda: t.upsert(4))
+    assert t.rows() == [(1, 4)]
+    assert len(t.archived()) == 2
+
+
 def test_the_history_tree_is_merged_and_loses_nothing(make):
     t = make("cow", 9)
     t.set(SHORT)
@@ -204,6 +214,10 @@ def test_sparks_write_is_left_while_it_may_be_alive(make, monkeypatch, has_heart
     t.upsert(1)
     beat = t.kill(monkeypatch, "insert into t values (2, 9, 1)")
     beat.write_bytes(b"") if has_heartbeat else beat.unlink()
+    markers = t.path / ".hoodie" / ".temp" / beat.name  # in their other form, a file for each
+    (markers / "p=1").mkdir()
+    (markers / (markers / "MARKERS0").read_text().strip()).touch()
+    (markers / "MARKERS0").unlink()
     age((t.path / ".hoodie").rglob("*"), limit - 60)
     t.upsert(2, 3, 4, 5)
     assert (t.timeline / f"{beat.name}.inflight").exists()
@@ -282,6 +296,25 @@ def test_compaction_by_call(make):
     assert t.db.sql("call run_compaction('run', 't')").rows() == [(planned, 1, "COMPLETED")]
     assert t.db.sql(f"call show_compaction(path => '{t.path}')").rows()[0][0] == planned
     assert t.rows() == [(1, 3)]
+
+
+@pytest.mark.parametrize("name", ["mor_v6_nonpartitioned_rollback", "cow_v9_txns_simple_overwrite"])
+def test_what_spark_wrote_is_cleaned_and_archived(db, shared, tmp_path, name):
+    path = unpack(shared, name, tmp_path)
+    db.sql(f"create table t using hudi location '{path}'")
+    db.sql("set hoodie.compact.inline.max.delta.commits=1")
+    db.sql("set hoodie.clean.fileversions.retained=1")
+    db.sql("call delete_metadata_table('t')")
+    assert not (path / ".hoodie" / "metadata").exists()
+    query = "select * except (_hoodie_file_name) from t"
+    expected, commits = rows(db, query), db.sql("call show_commits('t', 99)").rows()
+    for call in ("run_clustering('t')", "run_clean('t')") * 2:
+        db.sql(f"call {call}")
+    db.sql("call archive_commits(table => 't', min_commits => 1, max_commits => 2)")
+    file_system_view._views.clear()
+    assert rows(db, query) == expected
+    archived = db.sql("call show_archived_commits('t', 99, '1', '9')").rows()
+    assert archived[1:] == [row[:2] + row[3:] for row in commits]
 
 
 def test_bad_calls_change_nothing(make):
