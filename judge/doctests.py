@@ -4,7 +4,8 @@
 
 A NAME is a function or a method, such as `to_date` or `DataFrame.join`, and may hold `*`.
 A docstring passes if all its examples do. One that fails is `refused` (Lochan said that it cannot),
-`order` (the right rows in another order), `error` (any other exception) or `different`.
+`order` (the right rows in another order), `layout` (it shows how Spark splits or plans the work),
+`error` (any other exception) or `different`.
 """
 
 import argparse
@@ -38,7 +39,13 @@ _LEFT_OUT_NAMES = re.compile(
 _LEFT_OUT_USES = re.compile(r"\.rdd\b|\bsc\.|sparkContext|\bTimeType\b|datetime\.time\(|\bTIME ?'")
 _FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE | doctest.IGNORE_EXCEPTION_DETAIL
 _REFUSAL = re.compile(r"Lochan does not support|UNRESOLVED_ROUTINE|UNRESOLVABLE_TABLE_VALUED")
-_WORST_FIRST = ("different", "error", "refused", "order")
+_WORST_FIRST = ("different", "error", "refused", "layout", "order")
+# These print Spark's own plan, or what depends on its four partitions: their ids, the numbers that
+# a seed gives in each, or the last digit of a sum that it takes in parts.
+_LAYOUT = {
+    *("explain", "hint", "coalesce", "repartition", "repartitionByRange", "spark_partition_id"),
+    *("monotonically_increasing_id", "randomSplit", "sample", "sampleBy", "describe", "summary"),
+}
 
 
 @dataclass(frozen=True)
@@ -65,7 +72,10 @@ class _Runner(doctest.DocTestRunner):
             self.problems.append((kind, f"{example.source}Expected:\n{example.want}Got:\n{got}"))
 
     def report_unexpected_exception(self, out, test, example, exc_info):
-        self._exception(example, f"{exc_info[0].__name__}: {exc_info[1]}")
+        error = exc_info[1]
+        if isinstance(error, NameError) and error.__context__:  # in an example's `finally`
+            error = error.__context__
+        self._exception(example, f"{type(error).__name__}: {error}")
 
     def _exception(self, example: doctest.Example, text: str) -> None:
         if not self._raised:
@@ -79,10 +89,14 @@ def _same_rows(want: str, got: str) -> bool:
         pieces = re.split(r"\n|(?<=\)),\s*(?=Row\()", text.strip().strip("[]"))
         return ["".join(piece.split()) for piece in pieces]
 
+    def fits(row: str, other: str) -> bool:
+        return re.fullmatch(".*".join(map(re.escape, row.split("..."))), other) is not None
+
     left = rows(got)
+    if all(map(fits, rows(want), left)):
+        return False  # the order is right, and a cell's width gives away other digits
     for row in sorted(rows(want), key=lambda row: "..." in row):
-        pattern = ".*".join(map(re.escape, row.split("...")))
-        found = next((one for one in left if re.fullmatch(pattern, one)), None)
+        found = next((one for one in left if fits(row, one)), None)
         if found is None:
             return False
         left.remove(found)
@@ -125,7 +139,11 @@ def run(wanted: Sequence[str] = ()) -> Iterator[Outcome]:
             kind = min(kinds, key=_WORST_FIRST.index, default="passed")
             if kinds:
                 spark.sql("RESET")  # it may not have reached its own `unset`
-            yield Outcome(module, test.name, kind, dict(reversed(runner.problems)).get(kind, ""))
+            detail = dict(reversed(runner.problems)).get(kind, "")
+            owner, _, name = test.name.rpartition(".")
+            if kind == "different" and name in _LAYOUT and (owner or name.endswith("_id")):
+                kind = "layout"
+            yield Outcome(module, test.name, kind, detail)
 
 
 def main() -> int:

@@ -62,7 +62,7 @@ def test_a_builder_gives_the_session_and_then_a_new_one(spark, conf):
 
 
 def test_a_builder_s_refused_setting_stops_every_plan_until_it_is_put_right(spark):
-    key = "spark.sql.legacy.timeParserPolicy"
+    key = "spark.sql.mapKeyDedupPolicy"
     SparkSession.builder.config(key, "LEGACY").getOrCreate()
     for use in (spark.range(1).collect, lambda: spark.range(1).schema, spark.range(1).collect):
         with pytest.raises(UnsupportedOperationException, match=key):
@@ -96,7 +96,7 @@ def test_a_new_session_shares_tables_and_not_views(spark):
         (lambda spark: spark.sparkContext.parallelize([1]), "sparkContext.parallelize"),
         (lambda spark: spark.range(1).toJSON(), "toJSON"),
         (lambda spark: spark.readStream.format("rate").load().schema, "readStream"),
-        (lambda spark: spark.range(1).withWatermark("id", "1 day").collect(), "with_watermark"),
+        (lambda spark: spark.range(1).write.bucketBy(2, "id").saveAsTable("t"), "bucketBy"),
         (lambda spark: SparkSession.builder.master("yarn").getOrCreate().sql("select 1"), "yarn"),
     ],
 )

@@ -108,3 +108,19 @@ def test_a_session_from_before_a_restart_is_refused(remote):
     remote.client._server_session_id = str(uuid.uuid4())
     with pytest.raises(PySparkException, match="SESSION_CHANGED"):
         remote.conf.get("spark.sql.ansi.enabled")
+
+
+def test_an_idle_session_expires_with_its_cache(server, remote):
+    frame = remote.range(3).selectExpr("uuid()").cache()
+    assert frame.collect() == frame.collect()
+    server._service.expire_sessions(3_600)
+    assert frame.count() == 3
+    server._service.expire_sessions(0)
+    with pytest.raises(PySparkException, match="SESSION_CLOSED"):
+        frame.count()
+
+
+def test_plan_ids_that_a_reconnected_client_uses_again_mean_new_frames(remote):
+    first, second = remote.range(1), remote.range(2)
+    second._plan._root_plan_id = first._plan._root_plan_id
+    assert (first.cache().count(), second.count()) == (1, 2)

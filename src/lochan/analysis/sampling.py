@@ -4,6 +4,7 @@ import math
 from itertools import accumulate
 
 from lochan.analysis.bound import Bound
+from lochan.analysis.checks import holds, sort_key
 from lochan.analysis.resolver import Resolver
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported
@@ -24,7 +25,11 @@ def sample(node: rel.Sample, resolver: Resolver) -> Bound:
     # With a seed, a row's number follows from its place, so the parts of a split share no row.
     seed = [] if node.seed is None else [typed.literal(node.seed, t.LONG)]
     random = registry.apply(resolver.context, "rand", *seed)
-    plan: op.Operator = op.project(source.plan, [*source.plan.output, ("draw", random)])
+    plan = source.plan
+    comparable = [c for c in source.columns if not holds(c.type, t.MapType, t.VariantType)]
+    if node.sorted_first and comparable:
+        plan = op.Sort(plan.output, plan, tuple(map(sort_key, comparable)))
+    plan = op.project(plan, [*plan.output, ("draw", random)])
     draw = plan.output[-1]
     if node.with_replacement:
         plan = _repeated(plan, draw, fraction)

@@ -182,6 +182,7 @@ class Sample(Relation, frozen=True):
     upper: float
     with_replacement: bool = False
     seed: int | None = None
+    sorted_first: bool = False  # so that the parts of a split see the rows in one order
 
 
 class Repartition(Relation, frozen=True):

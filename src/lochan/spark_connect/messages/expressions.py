@@ -48,6 +48,8 @@ def _sql_text(reader: PlanReader, message: Message) -> ex.Expression:
 @EXPRESSIONS.on("unresolved_function")
 def _function(reader: PlanReader, message: Message) -> ex.Expression:
     name = "=" if message.function_name == "==" else message.function_name.lower()
+    if name == "distributed_sequence_id":  # there is one partition, so increasing ids have no gaps
+        return ex.FunctionCall("monotonically_increasing_id")
     return ex.FunctionCall(name, reader.expressions(message.arguments), message.is_distinct)
 
 

@@ -201,7 +201,7 @@ def _unpivot(reader: PlanReader, message: Message) -> rel.Relation:
 def _sample(reader: PlanReader, message: Message) -> rel.Relation:
     child, seed = reader.relation(message.input), optional(message, "seed")
     bounds = message.lower_bound, message.upper_bound
-    return rel.Sample(child, *bounds, message.with_replacement, seed)
+    return rel.Sample(child, *bounds, message.with_replacement, seed, message.deterministic_order)
 
 
 @RELATIONS.on("repartition")
