@@ -106,7 +106,7 @@ class Timeline:
     def new_time(self) -> str:
         """Above every time so far, even if a writer's clock or zone was ahead of ours."""
         in_utc = self.config.values.get("hoodie.table.timeline.timezone", "").upper() == "UTC"
-        now = format_time(datetime.now(UTC) if in_utc else _on_our_clock(datetime.now(UTC)))
+        now = format_time(datetime.now(UTC) if in_utc else on_our_clock(datetime.now(UTC)))
         newest = max((max(i.time, i.completion_time or "") for i in self.instants), default="")
         if now > newest:
             return now
@@ -115,7 +115,7 @@ class Timeline:
         return format_time(last + timedelta(milliseconds=1))
 
 
-def _on_our_clock(moment: datetime) -> datetime:
+def on_our_clock(moment: datetime) -> datetime:
     """Local time, as in Hudi, but never ahead of UTC, which most clusters keep.
 
     Spark does not look at the newest instant, and its write is lost if it gets an earlier one.
@@ -136,7 +136,7 @@ def instant_time(text: str) -> str:
     except ValueError:
         message = f"'{text}' is no instant time (yyyyMMddHHmmssSSS), date, or date and time."
         raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message) from None
-    return format_time(_on_our_clock(moment) if moment.tzinfo else moment)
+    return format_time(on_our_clock(moment) if moment.tzinfo else moment)
 
 
 @lru_cache(maxsize=16384)

@@ -4,7 +4,7 @@ import io
 import re
 import struct
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -14,7 +14,7 @@ from lochan.tables.hudi.commit_metadata import CommitMetadata, read_record
 from lochan.tables.hudi.services import records
 from lochan.tables.hudi.services.records import Record
 from lochan.tables.hudi.services.state import COMMITS, TableState
-from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant, format_time
+from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant, format_time, on_our_clock
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -61,7 +61,8 @@ def completion_time(state: TableState, instant: Instant) -> str:
     if instant.completion_time:
         return instant.completion_time
     entry = state.storage.stat(state.timeline.path(instant))
-    return format_time(datetime.fromtimestamp(entry.modified / 1000)) if entry else instant.time
+    written = datetime.fromtimestamp(entry.modified / 1000 if entry else 0, UTC)
+    return max(instant.time, format_time(on_our_clock(written)))
 
 
 def _log_directory(state: TableState) -> str:
@@ -152,8 +153,9 @@ class _Tree:
         import fastavro
 
         for name in self.files():
-            for row in self.read(name).to_pylist() if name.split("_")[1] > after else ():
-                if row["action"] in COMMITS:
+            # The name of a file that an upgrade made does not bound its times.
+            for row in self.read(name).to_pylist():
+                if row["action"] in COMMITS and row["instantTime"] > after:
                     time, data = row["instantTime"], row["metadata"]
                     record: Any = next(fastavro.reader(io.BytesIO(data))) if data else None
                     yield Instant(time, row["action"], "completed", row["completionTime"]), record

@@ -10,6 +10,8 @@ from typing import Any
 Record = dict[str, Any]
 
 _NAMESPACE = "org.apache.hudi.avro.model"
+# Hudi's upgrade reads the archive in the writer's schema, and casts its text to Java's String.
+_AS_JAVA_STRING = {"avro.java.string": "String"}
 _STRINGS = ["string"]
 _FILE_LISTS = {"partitionPath": "string", "successDeleteFiles": _STRINGS}
 _FILE_LISTS |= {"failedDeleteFiles": _STRINGS}
@@ -156,7 +158,9 @@ def _type(kind: Any, defined: set[str]) -> Any:
     if isinstance(kind, list):
         return {"type": "array", "items": _type(kind[0], defined)}
     if isinstance(kind, tuple):
-        return {"type": "map", "values": _type(kind[0], defined)}
+        return {"type": "map", "values": _type(kind[0], defined), **_AS_JAVA_STRING}
+    if kind == "string":
+        return {"type": kind, **_AS_JAVA_STRING}
     if kind not in _RECORDS or kind in defined:
         return kind
     defined.add(kind)
