@@ -29,6 +29,7 @@ _SPARK_TUNING = {
     "spark.master": "local[*]",
     "spark.sql.shuffle.partitions": str(os.cpu_count()),
     "spark.databricks.delta.snapshotPartitions": str(os.cpu_count()),
+    "spark.sql.sources.parallelPartitionDiscovery.parallelism": str(os.cpu_count()),  # VACUUM
 }
 _SETTINGS = {
     "spark.sql.session.timeZone": "UTC",
