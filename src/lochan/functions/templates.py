@@ -23,6 +23,11 @@ def strict(template: str, *arguments: Expression) -> str:
     return f"CASE WHEN {' OR '.join(tests)} THEN NULL ELSE {template} END" if tests else template
 
 
+def let(body: str, **values: str) -> str:
+    """SQL in which names stand for values. Each is computed once, outside the lambdas of `body`."""
+    return f"invoke(lambda {', '.join(values)}: {body}, {', '.join(values.values())})"
+
+
 def require(call: Invocation, index: int, *kinds: type[t.DataType]) -> None:
     """For an argument that Spark does not cast."""
     given = call.arguments[index].type

@@ -14,13 +14,13 @@ select x, acos(x), acosh(x), asin(x), asinh(x), atan(x), atan2(x, -1), atanh(x),
 --> NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | 2.718281828459045D | 3.141592653589793D
 --> NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | NaN | 2.718281828459045D | 3.141592653589793D
 select n, factorial(n), bit_count(n), bit_count(bigint(n)) a, bit_count(tinyint(n)) b, bit_count(n > 0) c, bit_get(n, 1), getbit(bigint(n), 63), sign(make_dt_interval(n)) s, bitmap_bit_position(n), bitmap_bucket_number(n) from values (0), (5), (20), (21), (-1), (null) t(n);
---> n: int | factorial(n): bigint | bit_count(n): int | a: int | b: int | c: int | bit_get(n, 1): tinyint | getbit(n, 63): tinyint | s: double | bitmap_bit_position(n): bigint | bitmap_bucket_number(n): bigint | nullifzero(n): int | zeroifnull(n): int
---> -1 | NULL | 64 | 64 | 64 | 0 | 1 | 1 | -1.0D | 1 | 0 | -1 | -1
---> 0 | 1 | 0 | 0 | 0 | 0 | 0 | 0 | 0.0D | 0 | 0 | NULL | 0
---> 20 | 2432902008176640000 | 2 | 2 | 2 | 1 | 0 | 0 | 1.0D | 19 | 1 | 20 | 20
---> 21 | NULL | 3 | 3 | 3 | 1 | 0 | 0 | 1.0D | 20 | 1 | 21 | 21
---> 5 | 120 | 2 | 2 | 2 | 1 | 0 | 0 | 1.0D | 4 | 1 | 5 | 5
---> NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | 0
+--> n: int | factorial(n): bigint | bit_count(n): int | a: int | b: int | c: int | bit_get(n, 1): tinyint | getbit(n, 63): tinyint | s: double | bitmap_bit_position(n): bigint | bitmap_bucket_number(n): bigint
+--> -1 | NULL | 64 | 64 | 64 | 0 | 1 | 1 | -1.0D | 1 | 0
+--> 0 | 1 | 0 | 0 | 0 | 0 | 0 | 0 | 0.0D | 0 | 0
+--> 20 | 2432902008176640000 | 2 | 2 | 2 | 1 | 0 | 0 | 1.0D | 19 | 1
+--> 21 | NULL | 3 | 3 | 3 | 1 | 0 | 0 | 1.0D | 20 | 1
+--> 5 | 120 | 2 | 2 | 2 | 1 | 0 | 0 | 1.0D | 4 | 1
+--> NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL
 select bit_get(1, 32);
 --> error: INVALID_PARAMETER_VALUE.BIT_POSITION_RANGE
 select x, width_bucket(x, 0, 10, 5), width_bucket(x, 1, -3, 4) a, width_bucket(x, 1, 1, 4) b, width_bucket(1, 0, x, 3) c, width_bucket(x, 0, 1, 0) d, width_bucket(interval 3 days, interval 0 days, interval 10 days, 5) e from v;
@@ -69,5 +69,12 @@ select assert_true(null, 'no');
 select current_user(), session_user(), user(), version(), randstr(3), uniform(1, 2) limit 0;
 --> current_user(): string | session_user(): string | user(): string | version(): string | randstr(3): string | uniform(1, 2): int
 select uniform(1, 10, 0), uniform(1Y, 5S, 0) a, uniform(1.5F, 3, 0) b, uniform(1, 2.5, 0) c, uniform(10, 1, 2) d, uniform(null, 1, 0) e, randstr(0, 1), rand(null);
+--> uniform(1, 10, 0): int | a: smallint | b: float | c: decimal(2,1) | d: int | e: double | randstr(0, 1): string | rand(NULL): double
+--> 7 | 4 | 2.640743F | 2.1 | 5 | NULL | "" | 0.7604953758285915D
 select id, row_number() over (order by monotonically_increasing_id()) a from range(0, 3, 1, 1);
+--> id: bigint | a: int
+--> 0 | 1
+--> 1 | 2
+--> 2 | 3
 select randstr(-1, 1);
+--> error: INVALID_PARAMETER_VALUE.LENGTH

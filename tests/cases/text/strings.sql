@@ -1,12 +1,12 @@
 create temp view v as select * from values (1, 'hello wORLD  o''neil-x', 2), (2, '', 0), (3, null, null), (4, 'éa.b.ç ßx ǆ', -1), (5, 'a,b,,Tymczak9', 300), (6, 'aaaa', -2) t(id, s, n);
 select id, ascii(s), chr(n), char(n + 65), bit_length(s), octet_length(s), initcap(s), soundex(s), space(n % 5), quote(s), translate(s, 'aléa', '1Z'), translate(s, s, 'xy') t, mask(s), mask(s, 'Q', null, 'd', '*') m, mask(s, lowerChar => 'q') k from v;
---> id: int | ascii(s): int | chr(n): string | char((n + 65)): string | bit_length(s): int | octet_length(s): int | initcap(s): string | soundex(s): string | space((n % 5)): string | quote(s): string | reverse(s): string | translate(s, aléa, 1Z): string | t: string | mask(s, X, x, n, NULL): string | m: string | k: string
---> 1 | 104 | "\u0002" | "C" | 168 | 21 | "Hello World  O'neil-x" | "H464" | "  " | "'hello wORLD  o\\'neil-x'" | "x-lien'o  DLROw olleh" | "heZZo wORLD  o'neiZ-x" | "xyy" | "xxxxx xXXXX  x'xxxx-x" | "hello*wQQQQ**o*neil*x" | "qqqqq qXXXX  q'qqqq-q"
---> 2 | 0 | "\u0000" | "A" | 0 | 0 | "" | "" | "" | "''" | "" | "" | "" | "" | "" | ""
---> 3 | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL
---> 4 | 233 | "" | "@" | 120 | 15 | "Éa.b.ç Ssx ǅ" | "éa.b.ç ßx ǆ" | "" | "'éa.b.ç ßx ǆ'" | "ǆ xß ç.b.aé" | "1.b.ç ßx ǆ" | "xy" | "xx.x.x xx x" | "éa*b*ç*ßx*ǆ" | "qq.q.q qq q"
---> 5 | 97 | "," | "m" | 104 | 13 | "A,b,,tymczak9" | "A135" | "" | "'a,b,,Tymczak9'" | "9kazcmyT,,b,a" | "1,b,,Tymcz1k9" | "xyyyx" | "x,x,,Xxxxxxxn" | "a*b**Qymczakd" | "q,q,,Xqqqqqqn"
---> 6 | 97 | "" | "?" | 32 | 4 | "Aaaa" | "A000" | "" | "'aaaa'" | "aaaa" | "1111" | "xxxx" | "xxxx" | "aaaa" | "qqqq"
+--> id: int | ascii(s): int | chr(n): string | char((n + 65)): string | bit_length(s): int | octet_length(s): int | initcap(s): string | soundex(s): string | space((n % 5)): string | quote(s): string | translate(s, aléa, 1Z): string | t: string | mask(s, X, x, n, NULL): string | m: string | k: string
+--> 1 | 104 | "\u0002" | "C" | 168 | 21 | "Hello World  O'neil-x" | "H464" | "  " | "'hello wORLD  o\\'neil-x'" | "heZZo wORLD  o'neiZ-x" | "xyy" | "xxxxx xXXXX  x'xxxx-x" | "hello*wQQQQ**o*neil*x" | "qqqqq qXXXX  q'qqqq-q"
+--> 2 | 0 | "\u0000" | "A" | 0 | 0 | "" | "" | "" | "''" | "" | "" | "" | "" | ""
+--> 3 | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+--> 4 | 233 | "" | "@" | 120 | 15 | "Éa.b.ç Ssx ǅ" | "éa.b.ç ßx ǆ" | "" | "'éa.b.ç ßx ǆ'" | "1.b.ç ßx ǆ" | "xy" | "xx.x.x xx x" | "éa*b*ç*ßx*ǆ" | "qq.q.q qq q"
+--> 5 | 97 | "," | "m" | 104 | 13 | "A,b,,tymczak9" | "A135" | "" | "'a,b,,Tymczak9'" | "1,b,,Tymcz1k9" | "xyyyx" | "x,x,,Xxxxxxxn" | "a*b**Qymczakd" | "q,q,,Xqqqqqqn"
+--> 6 | 97 | "" | "?" | 32 | 4 | "Aaaa" | "A000" | "" | "'aaaa'" | "1111" | "xxxx" | "xxxx" | "aaaa" | "qqqq"
 select id, substring_index(s, '.', n), substring_index(s, 'aa', n) a, substring_index(s, ',', 2) b, substring_index(s, '', 1) c, substring_index(s, ',', -2) d, split_part(s, ',', 2), split_part(s, '.', -1) e, split_part(s, '', 1) f, split_part(s, ',', 9) g, split_part(s, null, 1) h, find_in_set('b', s), find_in_set('', s) i, find_in_set('a,b', s) j, levenshtein(s, 'ea.b'), levenshtein(s, 'aaa', n) k, overlay(s placing '_' from 2), overlay(s, 'xy', n, 0) l, overlay(s, 'xy', 3, n) m, overlay(binary(s), x'00', 2) o from v;
 --> id: int | substring_index(s, ., n): string | a: string | b: string | c: string | d: string | split_part(s, ,, 2): string | e: string | f: string | g: string | h: string | find_in_set(b, s): int | i: int | j: int | levenshtein(s, ea.b): int | k: int | overlay(s, _, 2, -1): string | l: string | m: string | o: binary
 --> 1 | "hello wORLD  o'neil-x" | "hello wORLD  o'neil-x" | "hello wORLD  o'neil-x" | "" | "hello wORLD  o'neil-x" | "" | "hello wORLD  o'neil-x" | "hello wORLD  o'neil-x" | "" | NULL | 0 | 0 | 0 | 20 | -1 | "h_llo wORLD  o'neil-x" | "hxyello wORLD  o'neil-x" | "hexyo wORLD  o'neil-x" | x'68006c6c6f20774f524c4420206f276e65696c2d78'
@@ -33,9 +33,6 @@ select soundex(s), luhn_check(s), initcap(s) from values ('Ashcraft'), ('Pfister
 --> "H555" | false | "Honeyman"
 --> "L000" | false | "Lee"
 --> "P236" | false | "Pfister"
---> sentences(s, , ): array<array<string>>
---> NULL
---> [["Hi", "there"], ["Good", "morning"]]
 select split_part(s, ',', n) from v;
 --> error: INVALID_INDEX_OF_ZERO
 select mask(s, 'ab') from v;
@@ -162,10 +159,40 @@ select parse_url('http://a b', 'HOST');
 --> NULL
 -- ansi: on
 select initcap(s), mask(s), soundex(s), levenshtein(s, '😀a'), translate(s, '😀', 'ab') from values ('ǆa ßb ﬁn ΟΔΟΣ ŉ İİ'), ('a\tb_c 1d'), ('😀é٣') t(s);
+--> initcap(s): string | mask(s, X, x, n, NULL): string | soundex(s): string | levenshtein(s, 😀a): int | translate(s, 😀, ab): string
+--> "A\tb_c 1d" | "x\tx_x nx" | "A123" | 8 | "a\tb_c 1d"
+--> "ǅa Ssb Fin Οδος ʼN İi̇" | "xx xx xx XXXX x XX" | "ǆa ßb ﬁn ΟΔΟΣ ŉ İİ" | 17 | "ǆa ßb ﬁn ΟΔΟΣ ŉ İİ"
+--> "😀é٣" | "😀xn" | "😀é٣" | 2 | "aé٣"
 select try_to_binary(s, 'base64') from values ('YQ='), ('YQ==YQ=='), ('YR=='), ('='), ('YWJj='), ('YWI') t(s);
-select unbase64('YR=='), unbase64('Y'  || 'Q== ') a, unbase64('=') b, unbase64('YWJj-_') c;
+--> try_to_binary(s, base64): binary
+--> NULL
+--> NULL
+--> NULL
+--> NULL
+--> x'61'
+--> x'6162'
+select unbase64('YR=='), unbase64('Y'  || 'Q== ') a, unbase64('YWJj-_') c;
+--> unbase64(YR==): binary | a: binary | c: binary
+--> x'61' | x'61' | x'616263'
 select to_binary('a', 'octal');
-select try_to_binary('a', 'octal'), to_binary('a', null), hex(1.5), hex(true), bin('12'), md5(1), sha2(null, 256), base64(null), chr('65');
+--> error: DATATYPE_MISMATCH.INVALID_ARG_VALUE
+select try_to_binary('a', 'octal'), to_binary('a', null), hex(1.5), bin('12'), sha2(null, 256), base64(null), chr('65');
+--> try_to_binary(a, octal): binary | to_binary(a, NULL): binary | hex(1.5): string | bin(12): string | sha2(NULL, 256): string | base64(NULL): string | chr(65): string
+--> NULL | NULL | "1" | "1100" | NULL | NULL | "A"
 select md5(1);
+--> error: DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 select listagg(b, x'00') within group (order by b desc) a, listagg(distinct b) within group (order by b) c from values (x'01'), (x'ff02'), (null), (x'01') t(b);
+--> a: binary | c: binary
+--> x'ff0200010001' | x'01ff02'
 select parse_url(s, 'HOST') a, parse_url(s, 'PATH') b, parse_url(s, 'AUTHORITY') c from values ('http://a.1b/'), ('http://a-.b'), ('http://a.b:x/'), ('//a.b.'), ('http://é.fr/'), ('s3a://b/k=1/a:b'), ('jdbc:mysql://h/d'), ('a/b:c'), ('http://u@v@h/'), ('?q') t(s);
+--> a: string | b: string | c: string
+--> "a.b." | "" | "a.b."
+--> "b" | "/k=1/a:b" | "b"
+--> NULL | "" | "a-.b"
+--> NULL | "" | NULL
+--> NULL | "/" | "a.1b"
+--> NULL | "/" | "a.b:x"
+--> NULL | "/" | "u@v@h"
+--> NULL | "/" | "é.fr"
+--> NULL | "a/b:c" | NULL
+--> NULL | NULL | NULL

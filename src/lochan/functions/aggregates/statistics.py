@@ -49,8 +49,9 @@ def _shape(call: Invocation) -> Expression:
     if window := open_window(call):
         return _shape_by_sums(call, native(t.DOUBLE, "$0 - $1", value, _origin(value, window)))
     values = leaf(t.ArrayType(t.DOUBLE), "list", value)
-    moment = "list_avg(list_transform($0, lambda v: pow(v - mean, {})))".format
-    ratio = f"{moment(order)} / pow({moment(2)}, {order / 2}) - {normal}"
+    moment = "list_sum(list_transform($0, lambda v: pow(v - mean, {})))".format
+    scaled = f"pow(list_count($0), {order / 2 - 1}) * {moment(order)}"
+    ratio = f"{scaled} / pow({moment(2)}, {order / 2}) - {normal}"
     template = f"invoke(lambda mean: {ratio}, list_avg($0))"
     varies = "list_min($0) <> list_max($0) OR NOT isfinite(list_max($0))"
     return call.result(t.DOUBLE, f"CASE WHEN {varies} THEN {template} END", values)

@@ -74,13 +74,18 @@ def _starts(source: Callable[[int, int], Array], seed: int) -> list[int]:
 def _draw(source: Callable[[int, int], Array], seed: int, places: Array) -> Array:
     if places.min() < 0:  # no row has a place here, so any stretch of any sequence will do
         seed, places = int(places[0]), np.arange(len(places))
-    starts = _starts(source, seed)
+    starts, last = _starts(source, seed), places.max()
     with _counting:
-        while starts[-1] <= places.max():
+        while starts[-1] <= last:
             starts.append(starts[-1] + len(source(seed, len(starts) - 1)))
-    first, last = (bisect.bisect(starts, place) - 1 for place in (places.min(), places.max()))
-    blocks = [source(seed, block) for block in range(first, last + 1)]
-    return (np.concatenate(blocks) if last > first else blocks[0])[places - starts[first]]
+    parts = []
+    while len(places):  # a run at a time: they may lie far apart after a filter
+        block = bisect.bisect(starts, places[0]) - 1
+        inside = (places >= starts[block]) & (places < starts[block + 1])
+        count = len(places) if inside.all() else inside.argmin()
+        parts.append(source(seed, block)[places[:count] - starts[block]])
+        places = places[count:]
+    return np.concatenate(parts)
 
 
 def numbers(seed: int, rows: Array, gaussian: bool) -> Array:

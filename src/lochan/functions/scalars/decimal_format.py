@@ -14,7 +14,7 @@ from lochan.functions.casts.checks import by_value
 from lochan.functions.decimals import DOUBLE_DIGITS
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import apply, function
-from lochan.functions.templates import known
+from lochan.functions.templates import known, require
 from lochan.plan.build import native
 from lochan.plan.typed import Expression, literal
 
@@ -90,6 +90,8 @@ _FORMAT = by_value("format_number", _formatted, (t.STRING, t.BOOLEAN, t.STRING),
 @function("format_number")
 def _format_number(call: Invocation) -> Expression:
     value, form = call.expect(t.NumericType, (t.INT, t.STRING))
+    require(call, 0, t.NumericType, t.NullType)
+    require(call, 1, t.IntegerType, t.StringType, t.NullType)
     is_double = value.type in (t.FLOAT, t.DOUBLE)
     value = cast(value, t.DOUBLE, call.context) if is_double else value
     pattern, given = form, known(call, form)

@@ -57,12 +57,12 @@ def _uniform(call: Invocation) -> Expression:
         require(call, index, t.NumericType, t.NullType)
     types = [end.type for end in ends]
     if t.NULL in types:
-        return literal(None, t.NULL)
+        return literal(None, t.DOUBLE)
     result = max(types, key=_breadth)
     low, high = (cast(end, t.DOUBLE, call.context) for end in ends)
     fraction = _draw(call, _NUMBERS, 2, literal(False, t.BOOLEAN))
     drawn = call.result(t.DOUBLE, "$0 + ($1 - $0) * $2", low, high, fraction)
-    return cast(drawn, result, call.context)
+    return call.result(result, "$0", cast(drawn, result, call.context), nullable=drawn.nullable)
 
 
 def _breadth(number: t.DataType) -> tuple[int, int]:

@@ -87,7 +87,7 @@ def _extract(
 def _regexp_count(call: Invocation) -> Expression:
     text, pattern = call.expect(t.STRING, t.STRING)
     found = _extract(call, text, pattern, _ZERO, every=True)
-    return call.result(t.INT, "length($0)::INTEGER", found, nullable=True)
+    return call.result(t.INT, "length($0)::INTEGER", found)
 
 
 @function("regexp_substr")
@@ -106,7 +106,7 @@ def _regexp_instr(call: Invocation) -> Expression:
         position = f"length(regexp_extract($0, {before}, 1)) + 1"
         return f"(regexp_matches($0, {re2})::INTEGER * ({position}))::INTEGER"
 
-    if index:  # Spark reads it only to see whether it is NULL
+    if index and index[0].nullable:  # Spark reads it only to see whether it is NULL
         text = native(t.STRING, "CASE WHEN $1 IS NOT NULL THEN $0 END", text, *index)
     return _choose(call, _POSITION, (text, pattern), fast)
 

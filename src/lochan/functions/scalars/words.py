@@ -128,7 +128,7 @@ def _split_part(call: Invocation) -> Expression:
         f"CASE WHEN $2 = 0 THEN {error} WHEN $1 <> '' THEN split_part($0, $1, $2)"
         " WHEN $2 IN (1, -1) THEN $0 ELSE '' END"
     )
-    return call.result(t.STRING, strict(template, *arguments), *arguments)
+    return call.result(t.STRING, strict(template, *arguments), *arguments, nullable=True)
 
 
 @function("elt")
