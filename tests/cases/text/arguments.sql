@@ -12,3 +12,9 @@ select format_number('1234.5', 1);
 --> error: DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 select format_number(1234.5, 1L);
 --> error: DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+-- ansi: on
+select id, u, v from (select id, uuid(7) u, uuid(-9000000000L) v from range(0, 40000, 1, 1)) where id % 19999 = 0;
+--> id: bigint | u: string | v: string
+--> 0 | "cee40aac-b68a-440d-b75a-41718652cb36" | "60ca9cce-0a98-4f59-ba2e-5847622d630a"
+--> 19999 | "e48772cf-ee53-4213-8b75-ccee2a7e7196" | "d9c6fea9-9f89-489d-9bbb-5cbdeafe9fd5"
+--> 39998 | "87dafde6-12ca-49d4-a9cd-c1c276d85bbc" | "d44b483e-9a23-4656-bfd2-5a91a99b1aab"

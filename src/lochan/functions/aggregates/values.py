@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError
+from lochan.core.errors import AnalysisError, Unsupported
 from lochan.functions.aggregates.leaves import aggregate, count_of, leaf, only_key
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, shown
@@ -55,6 +55,8 @@ def _extreme(call: Invocation) -> Expression:
 
 @aggregate("min_by", "max_by")
 def _extreme_by(call: Invocation) -> Expression:
+    if len(call.arguments) == 3:
+        raise Unsupported(f"`{call.name}` with a count, which is newer than Spark 4.1")
     value, key = call.count(2, 2)
     return leaf(value.type, f"arg_{call.name[:3]}_null", value, order_key(call, key))
 

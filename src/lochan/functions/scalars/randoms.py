@@ -8,7 +8,7 @@ from lochan.core.errors import ExecutionError
 from lochan.functions.casts.cast import cast
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function, shown
-from lochan.functions.templates import require, seed_of, seeded_bits
+from lochan.functions.templates import require, seed_of
 from lochan.plan.build import ROW_POSITION
 from lochan.plan.typed import ArrowFunction, Expression, literal
 
@@ -16,7 +16,7 @@ from lochan.plan.typed import ArrowFunction, Expression, literal
 def _numbers(seeds: Any, positions: Any, gaussian: Any) -> Any:
     import pyarrow as pa
 
-    from lochan.functions.kernels.xorshift import numbers
+    from lochan.functions.kernels.random_sequences import numbers
 
     return pa.array(numbers(seeds[0].as_py(), positions.to_numpy() - 1, gaussian[0].as_py()))
 
@@ -24,20 +24,30 @@ def _numbers(seeds: Any, positions: Any, gaussian: Any) -> Any:
 def _strings(seeds: Any, positions: Any, lengths: Any) -> Any:
     import pyarrow as pa
 
-    from lochan.functions.kernels.xorshift import alphanumerics
+    from lochan.functions.kernels.random_sequences import alphanumerics
 
     drawn = alphanumerics(seeds[0].as_py(), positions.to_numpy() - 1, lengths[0].as_py())
     return pa.array(drawn, pa.string())
 
 
+def _uuids(seeds: Any, positions: Any) -> Any:
+    import pyarrow as pa
+
+    from lochan.functions.kernels.random_sequences import uuids
+
+    drawn = pa.py_buffer(uuids(seeds[0].as_py(), positions.to_numpy() - 1))
+    return pa.Array.from_buffers(pa.binary(16), len(positions), [None, drawn]).cast(pa.binary())
+
+
+_UUIDS = ArrowFunction("lochan_uuid", _uuids, (t.LONG, t.LONG), t.BINARY)
 _NUMBERS = ArrowFunction("lochan_random", _numbers, (t.LONG, t.LONG, t.BOOLEAN), t.DOUBLE)
 _STRINGS = ArrowFunction("lochan_randstr", _strings, (t.LONG, t.LONG, t.INT), t.STRING)
 
 
-def _draw(call: Invocation, kernel: ArrowFunction, index: int, option: Expression) -> Expression:
+def _draw(call: Invocation, kernel: ArrowFunction, index: int, *options: Expression) -> Expression:
     """The seed is argument `index`, if there is one."""
     seed = seed_of(call, index) if call.arguments[index:] else random.getrandbits(63)
-    return call.computed(kernel, literal(seed, t.LONG), ROW_POSITION, option)
+    return call.computed(kernel, literal(seed, t.LONG), ROW_POSITION, *options)
 
 
 @function("rand", "random", display=shown(name="rand"))
@@ -85,8 +95,6 @@ def _randstr(call: Invocation) -> Expression:
 
 @function("uuid", display=lambda name, arguments: "uuid()")
 def _uuid(call: Invocation) -> Expression:
-    if bits := seeded_bits(call):
-        version_4 = r"'(.{8})(.{4}).(...).(...)(.{12})', '\1-\2-4\3-a\4-\5'"
-        template = f"regexp_replace(md5($0::VARCHAR), {version_4})"
-        return call.result(t.STRING, template, bits, nullable=False)
+    if call.count(0, 1):
+        return call.result(t.STRING, "$0::UUID::VARCHAR", _draw(call, _UUIDS, 0))
     return call.result(t.STRING, "uuid()::VARCHAR", deterministic=False)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lochan.core import types as t
+from lochan.core.errors import Unsupported
 from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, plain, shown
@@ -17,7 +18,6 @@ _TO_THE_END = 2**31 - 1
 _SIDES = {"trim": "BOTH", "ltrim": "LEADING", "rtrim": "TRAILING"}
 _SEARCHES = {"startswith": "prefix", "endswith": "suffix", "contains": "contains"}
 
-plain("instr", (t.STRING, t.STRING), t.INT, "instr($0, $1)::INTEGER")
 plain("repeat", (t.STRING, t.INT), t.STRING, "repeat($0, $1)")
 
 
@@ -171,6 +171,13 @@ def _search(call: Invocation) -> Expression:
     else:
         arguments = call.expect(t.STRING, t.STRING)
     return call.result(t.BOOLEAN, f"{_SEARCHES[call.name]}($0, $1)", *arguments)
+
+
+@function("instr")
+def _instr(call: Invocation) -> Expression:
+    if len(call.arguments) in (3, 4):
+        raise Unsupported("`instr` with a start, which is newer than Spark 4.1", "Use `locate`.")
+    return call.result(t.INT, "instr($0, $1)::INTEGER", *call.expect(t.STRING, t.STRING))
 
 
 @function("locate", "position", display=shown(None, None, "1"))

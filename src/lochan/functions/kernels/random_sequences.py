@@ -1,6 +1,6 @@
-"""Spark's XORShiftRandom, at any place in its sequence.
+"""Spark's random sequences, at any place in them.
 
-A step is linear in the state's bits, so a table of each byte's image makes a power of two of them.
+A step of XORShift is linear in the state's bits, so a table of each byte's image can make many.
 """
 
 import bisect
@@ -66,6 +66,24 @@ def _gaussians(seed: int, block: int) -> Array:
 
 
 @lru_cache(maxsize=256)
+def _twister_states(seed: int) -> dict[int, Any]:
+    """The state of a Mersenne Twister at the start of each block that has been reached."""
+    return {0: np.random.RandomState([seed >> 32 & 2**32 - 1, seed & 2**32 - 1]).get_state()}
+
+
+@lru_cache(maxsize=32)
+def _uuids(seed: int, block: int) -> Array:
+    states, twister = _twister_states(seed), np.random.RandomState(0)
+    for index in range(min(block, len(states) - 1), block + 1):
+        twister.set_state(states[index])
+        words = twister.randint(2**32, size=(1 << _BLOCK_BITS - 2, 4), dtype=np.uint32)
+        states[index + 1] = twister.get_state()
+    words[:, 1] = words[:, 1] & 0xFFFF0FFF | 0x4000  # the version
+    words[:, 2] = words[:, 2] & 0x3FFFFFFF | 0x80000000  # the variant
+    return words.astype(">u4")
+
+
+@lru_cache(maxsize=256)
 def _starts(source: Callable[[int, int], Array], seed: int) -> list[int]:
     """Where each of the source's blocks begins, as far as they have been counted."""
     return [0]
@@ -90,6 +108,10 @@ def _draw(source: Callable[[int, int], Array], seed: int, places: Array) -> Arra
 
 def numbers(seed: int, rows: Array, gaussian: bool) -> Array:
     return _draw(_gaussians if gaussian else _doubles, seed, rows)
+
+
+def uuids(seed: int, rows: Array) -> bytes:
+    return bytes(_draw(_uuids, seed, rows).astype(">u4"))
 
 
 def alphanumerics(seed: int, rows: Array, length: int) -> Any:
