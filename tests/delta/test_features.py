@@ -184,7 +184,7 @@ def test_a_write_with_a_transaction_id_happens_once(db, path, open_table):
     for value, version in enumerate((5, 5, 4, 6)):
         db.sql(f"set spark.databricks.delta.write.txnVersion = {version}")
         db.sql(f"insert into t values ({value})")
-    db.sql("delete from t where id = 0")
+    assert db.sql("delete from t where id = 0").rows() == [(0,)]
     assert peer_rows(path) == [(0,), (3,)]
     assert deltalake.DeltaTable(path).transaction_version("job") == 6
 

@@ -1,11 +1,11 @@
-"""CREATE TABLE and DROP TABLE. The files come first, so the catalog never names a missing table."""
+"""CREATE TABLE. The files come first, so the catalog never names a missing table."""
 
 import os
 from contextlib import suppress
 
 import msgspec
 
-from lochan.catalog.session_catalog import CATALOG, check_name
+from lochan.catalog.session_catalog import check_name
 from lochan.catalog.store import TableEntry
 from lochan.commands import rules
 from lochan.commands.definition import define
@@ -16,7 +16,7 @@ from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.core.json_types import to_json
 from lochan.core.settings import Options
 from lochan.plan.catalog_commands import CreateTableLike
-from lochan.plan.commands import CreateTable, DropTable, TableSpec
+from lochan.plan.commands import CreateTable, TableSpec
 from lochan.plan.operators import Operator
 from lochan.plan.relations import Table as TableName
 from lochan.planning.formats import TRANSACTIONAL
@@ -262,26 +262,3 @@ def remove_empty_directories(table: Table) -> None:
 def _is_directory(table: Table) -> bool:
     entry = table.storage.stat(table.location)
     return entry is not None and entry.is_directory
-
-
-@runs(DropTable)
-def drop_table(statement: Statement, command: DropTable) -> None:
-    catalog = statement.catalog
-    if catalog.drop_temporary_view(command.name):
-        return
-    entry = catalog.find(command.name)
-    if entry is None:
-        if not command.if_exists:
-            raise catalog.not_found(command.name)
-    elif entry.kind == "view":
-        message = f"{quoted(CATALOG, entry.database, entry.name)} is a view: use DROP VIEW."
-        raise AnalysisError("WRONG_COMMAND_FOR_OBJECT_TYPE", message)
-    else:
-        drop_entry(statement, entry)
-
-
-def drop_entry(statement: Statement, entry: TableEntry) -> None:
-    """Never deletes an external table's files."""
-    if statement.catalog.store.drop_table(entry) and entry.kind == "managed":
-        location = statement.catalog.location(entry)
-        storage_for(location, statement.settings).delete_tree(location)

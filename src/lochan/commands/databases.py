@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from lochan.catalog.session_catalog import CATALOG, DEFAULT_DATABASE, GLOBAL_TEMP, check_name
 from lochan.catalog.store import DatabaseEntry
-from lochan.commands.create_table import drop_entry
 from lochan.commands.dispatch import runs
+from lochan.commands.drop import drop_entry
 from lochan.core.errors import AnalysisError, quoted
 from lochan.plan.catalog_commands import (
     AlterDatabase,

@@ -36,7 +36,7 @@ def merge(statement: Statement, command: Merge) -> Output:
         transaction.apply(changes, plan.target.read(read))
         transaction.commit()
     counts = changes.num_updated, changes.num_deleted, changes.num_inserted
-    return [(sum(counts), *counts)]
+    return [(0, 0, 0, 0) if transaction.is_repeat else (sum(counts), *counts)]
 
 
 class MergePlan:
@@ -185,6 +185,7 @@ class MergePlan:
             part("insert", inserted, list(values.values())),
             tuple(self.updated),
             *(deleted, updated, inserted),
+            num_source_rows=self._statement.engine.count(source),
         )
 
     def _is_ambiguous(self, decided: op.Operator, source: op.Operator) -> bool:

@@ -6,8 +6,8 @@ from lochan.commands.dispatch import Output, runs
 from lochan.commands.rules import Enforcer
 from lochan.commands.target import Target, row_counts
 from lochan.commands.writing import json_text
-from lochan.plan import build, typed
 from lochan.plan import operators as op
+from lochan.plan import typed
 from lochan.plan.commands import Delete, Update
 from lochan.planning.scans import plan_scans
 from lochan.planning.statement import Statement
@@ -73,7 +73,7 @@ def _apply(
 ) -> int:
     """Commits an update of these columns, or a delete if there are none. Counts the rows."""
     with statement.engine.materialize(plan_scans(found)) as rows:
-        [(count,)] = statement.engine.rows(op.aggregate(rows, [], [("count", build.count_rows())]))
+        count = statement.engine.count(rows)
         changes = RowChanges()
         if count and updated:
             changes = RowChanges(updates=rows, updated=updated, num_updated=count)
@@ -81,4 +81,4 @@ def _apply(
             changes = RowChanges(deletes=rows, num_deleted=count)
         transaction.apply(changes, read)
         transaction.commit()
-    return int(count)
+    return 0 if transaction.is_repeat else count

@@ -1,4 +1,4 @@
-"""CREATE VIEW and DROP VIEW."""
+"""CREATE VIEW."""
 
 from msgspec.structs import replace
 
@@ -10,7 +10,7 @@ from lochan.commands.dispatch import runs
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.core.json_types import to_json
-from lochan.plan.commands import CreateView, DropView
+from lochan.plan.commands import CreateView
 from lochan.plan.relations import WithParameters
 from lochan.planning.statement import VIEW_SETTINGS, Statement
 
@@ -88,19 +88,3 @@ def _create_permanent(
         raise AnalysisError("RECURSIVE_VIEW", f"{quoted(*command.name)} would read itself.")
     if not catalog.store.put_table(entry, replacing) and command.mode != "if_not_exists":
         raise already_exists(database, name)
-
-
-@runs(DropView)
-def drop_view(statement: Statement, command: DropView) -> None:
-    catalog = statement.catalog
-    if catalog.drop_temporary_view(command.name):
-        return
-    entry = catalog.find(command.name)
-    if entry is None:
-        if not command.if_exists:
-            raise catalog.not_found(command.name)
-    elif entry.kind != "view":
-        message = f"{quoted(*command.name)} is a table: use DROP TABLE."
-        raise AnalysisError("WRONG_COMMAND_FOR_OBJECT_TYPE", message)
-    else:
-        catalog.store.drop_table(entry)

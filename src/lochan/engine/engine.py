@@ -17,7 +17,7 @@ from lochan.engine.failures import translate
 from lochan.engine.parquet_pages import without_short_pages
 from lochan.engine.parquet_write import ParquetLayout, WrittenFile, copy_statement, written_file
 from lochan.engine.queries import QueryWriter, stored_names
-from lochan.plan import dialect, typed
+from lochan.plan import build, dialect, typed
 from lochan.plan import operators as op
 
 _BATCH_ROWS = 122_880  # DuckDB's row group
@@ -38,7 +38,8 @@ class Engine:
             "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
             " SET GLOBAL parquet_metadata_cache = true; SET GLOBAL max_expression_depth = 20000"
         )
-        self._lock = threading.Lock()
+        # Reentrant: the garbage collector may close an abandoned stream while it is held.
+        self._lock = threading.RLock()
         self._functions: set[str] = set()
         self._running: dict[duckdb.DuckDBPyConnection, int] = {}
 
@@ -48,7 +49,7 @@ class Engine:
     def interrupt(self, thread_id: int) -> None:
         """Fails the queries that this thread has started and not finished."""
         with self._lock:
-            for cursor, owner in self._running.items():
+            for cursor, owner in list(self._running.items()):
                 if owner == thread_id:
                     cursor.interrupt()
 
@@ -73,6 +74,9 @@ class Engine:
             columns = [internal_values(*pair) for pair in typed_arrays]
             rows += zip(*columns, strict=True) if columns else [()] * batch.num_rows
         return rows
+
+    def count(self, plan: op.Operator) -> int:
+        return int(self.rows(op.aggregate(plan, [], [("count", build.count_rows())]))[0][0])
 
     def evaluate(self, expression: typed.Expression) -> Any:
         if isinstance(expression, typed.Literal):

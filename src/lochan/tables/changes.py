@@ -24,6 +24,7 @@ class RowChanges(Struct, frozen=True):
     num_deleted: int = 0
     num_updated: int = 0
     num_inserted: int = 0
+    num_source_rows: int = 0  # of a MERGE
 
     def touched(self, id_width: int) -> op.Operator | None:
         """The row id of every stored row that goes or changes."""

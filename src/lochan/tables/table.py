@@ -81,6 +81,7 @@ class Transaction(ABC):
     """
 
     committed = False
+    is_repeat = False  # of a write that has committed before, so that this one changes nothing
 
     @property
     @abstractmethod

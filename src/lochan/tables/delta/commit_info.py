@@ -33,6 +33,7 @@ _METRICS = {
     "update": _REWRITE | {"numUpdatedRows": "rows_updated"},
     "truncate": {"numRemovedFiles": "files_removed", "executionTimeMs": "milliseconds"},
     "merge": {
+        "numSourceRows": "source_rows",
         "numTargetRowsCopied": "rows_copied",
         "numTargetRowsDeleted": "rows_deleted",
         "numTargetRowsUpdated": "rows_updated",

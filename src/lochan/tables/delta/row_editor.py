@@ -56,6 +56,7 @@ class RowEditor:
             rows_deleted=changes.num_deleted,
             rows_updated=changes.num_updated,
             rows_inserted=changes.num_inserted,
+            source_rows=changes.num_source_rows,
             rows_copied=writer.rows - before - changes.num_updated - changes.num_inserted,
         )
 
@@ -64,7 +65,7 @@ class RowEditor:
         rows = self._transaction.index.scan(files, [*ids, *condition.columns])
         matching = op.project(op.where(rows, build.all_of(condition.predicates)), ids)
         with self._engine.materialize(matching) as held:
-            [(count,)] = self._engine.rows(op.aggregate(held, [], [("", build.count_rows())]))
+            count = self._engine.count(held)
             self.apply(RowChanges(held if count else None, num_deleted=count))
 
     def record_inserted(self, new: FileIndex) -> None:

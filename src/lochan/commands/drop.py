@@ -1,0 +1,33 @@
+"""DROP TABLE and DROP VIEW."""
+
+from lochan.catalog.store import TableEntry
+from lochan.commands.dispatch import runs
+from lochan.core.errors import AnalysisError, quoted
+from lochan.plan.commands import DropTable, DropView
+from lochan.planning.statement import Statement
+from lochan.storage.locations import storage_for
+
+
+@runs(DropTable)
+@runs(DropView)
+def drop(statement: Statement, command: DropTable | DropView) -> None:
+    catalog = statement.catalog
+    if catalog.drop_temporary_view(command.name):
+        return
+    entry = catalog.find(command.name)
+    if entry is None:
+        if not command.if_exists:
+            raise catalog.not_found(command.name)
+    elif (entry.kind == "view") != isinstance(command, DropView):
+        kind = "view" if entry.kind == "view" else "table"
+        message = f"{quoted(*command.name)} is a {kind}: use DROP {kind.upper()}."
+        raise AnalysisError("WRONG_COMMAND_FOR_OBJECT_TYPE", message)
+    else:
+        drop_entry(statement, entry)
+
+
+def drop_entry(statement: Statement, entry: TableEntry) -> None:
+    """Never deletes an external table's files."""
+    if statement.catalog.store.drop_table(entry) and entry.kind == "managed":
+        location = statement.catalog.location(entry)
+        storage_for(location, statement.settings).delete_tree(location)
