@@ -6,6 +6,7 @@ from lochan.core.errors import ExecutionError, LochanError, Unsupported
 
 # Raised by `dialect.fail`, or by an Arrow function.
 _OURS = re.compile(r"\[([A-Z_][A-Z0-9_.]*)\] (.*?)(?:\n\n(?:At:|LINE \d).*)?\Z", re.DOTALL)
+_IN_STREAM = re.compile(r"(?s)reading the stream [^\[]*(\[.*?)\. Detail: Python exception")
 _CLASSES = [
     (
         r"Overflow in (.* of DECIMAL|HUGEINT addition)|to DECIMAL\(",
@@ -15,6 +16,7 @@ _CLASSES = [
     (r"Overflow (in|on) ", "ARITHMETIC_OVERFLOW"),
     (r"out of range for the destination type", "CAST_OVERFLOW"),
     (r"(?i)(date|timestamp|interval value) .*out of range", "DATETIME_OVERFLOW"),
+    (r"not in timestamp range", "DATETIME_OVERFLOW"),
     (r"Division by zero", "DIVIDE_BY_ZERO"),
     (r"More than one row returned by a subquery", "SCALAR_SUBQUERY_TOO_MANY_ROWS"),
     (r"Map keys can not be NULL", "NULL_MAP_KEY"),
@@ -33,6 +35,8 @@ def translate(error: Exception) -> LochanError:
     raised = text.removeprefix("Invalid Input Error: ")
     if "Python exception occurred" in raised[:100]:
         raised = raised[max(raised.find("["), 0) :]
+    if in_stream := _IN_STREAM.match(raised):
+        raised = in_stream[1]
     if ours := _OURS.match(raised):
         return ExecutionError(ours[1], ours[2])
     message = text.partition("\n\nLINE ")[0]

@@ -6,10 +6,13 @@ from typing import Any
 from lochan.core.types import DOUBLE, FLOAT
 from lochan.engine.arrow import for_engine
 from lochan.engine.expressions import ExpressionWriter, column_name
+from lochan.engine.layering import check_depth, layered
 from lochan.engine.parquet_scan import parquet_query
 from lochan.engine.positions import with_positions
+from lochan.engine.streams import ArrowStream
 from lochan.plan import build, dialect, typed
 from lochan.plan import operators as op
+from lochan.plan.streams import StreamScan
 
 _JOINS = {"cross": "INNER", "full": "FULL OUTER"}
 
@@ -59,7 +62,7 @@ class QueryWriter:
         """A SELECT of the plan's output, in order; of one NULL if it has no columns."""
         write = self.expressions
         if not isinstance(plan, op.Filter):
-            plan = with_positions(plan)
+            plan = layered(with_positions(plan))
         match plan:
             case op.Project():
                 return self._rows(plan.child).select(write.listed(plan.expressions))
@@ -108,6 +111,10 @@ class QueryWriter:
                 return f"FROM {dialect.identifier(plan.name)}"
             case op.ArrowScan():
                 return self._arrow(plan)
+            case StreamScan():
+                name = f"stream{typed.new_id()}"
+                self.tables[name] = ArrowStream(plan, stored_names(len(plan.output)))
+                return f"FROM {name}"
             case op.ParquetScan():
                 return parquet_query(plan, self.register)
             case op.Filter() | op.Join():
@@ -116,7 +123,7 @@ class QueryWriter:
 
     def _rows(self, plan: op.Operator) -> Rows:
         if isinstance(plan, op.Filter):
-            plan = with_positions(plan)
+            plan = layered(with_positions(plan))
             rows = self._rows(plan.child)
             if rows.conditions and not typed.is_deterministic(plan.condition):
                 rows = self._subquery(plan.child)
@@ -140,6 +147,7 @@ class QueryWriter:
         right = ("LATERAL " if plan.lateral else "") + self._subquery(plan.right).source
         if plan.condition is None and plan.kind in ("inner", "cross"):
             return Rows(f"{left.source} CROSS JOIN {right}")
+        check_depth(plan.condition or typed.TRUE)
         condition = self.expressions.condition(plan.condition or typed.TRUE)
         kind = _JOINS.get(plan.kind, plan.kind.upper())
         return Rows(f"{left.source} {kind} JOIN {right} ON {condition}")

@@ -14,18 +14,20 @@ _NAMES = {
     "hudi": "hudi",
     "org.apache.hudi": "hudi",
     "parquet": "parquet",
+    "csv": "csv",
+    "com.databricks.spark.csv": "csv",
+    "json": "json",
+    "org.apache.spark.sql.json": "json",
+    "text": "text",
     "org.apache.spark.sql.parquet": "parquet",
 }
 _ONLY_IN_SPARK = (
     "avro",
     "binaryfile",
-    "csv",
     "hive",
     "iceberg",
     "jdbc",
-    "json",
     "orc",
-    "text",
     "xml",
 )
 
@@ -62,4 +64,5 @@ def table_at(
         return HudiTable(location, options, engine, context)
     from lochan.tables.files.table import FilesTable
 
-    return FilesTable(format, [location], options, engine, context, declared)
+    # A catalog's table whose directory is gone is empty.
+    return FilesTable(format, [location], options, engine, context, declared, declared is None)

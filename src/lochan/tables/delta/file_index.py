@@ -12,13 +12,12 @@ from lochan.functions.casts.cast import cast
 from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, column_for, column_ids, literal, new_column
-from lochan.tables import positions, pruning
+from lochan.tables import file_metadata, positions, pruning
 from lochan.tables.arrays import longs, strings, take
 from lochan.tables.delta import (
     actions,
     deletion_vectors,
     file_actions,
-    file_metadata,
     partition_values,
     row_tracking,
     statistics,

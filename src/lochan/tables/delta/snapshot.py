@@ -9,7 +9,8 @@ from lochan.core.types import StructField
 from lochan.plan.operators import Operator
 from lochan.plan.table_commands import Alteration
 from lochan.plan.typed import Column, Expression
-from lochan.tables.delta import features, file_metadata, row_tracking, time_travel
+from lochan.tables import file_metadata
+from lochan.tables.delta import features, row_tracking, time_travel
 from lochan.tables.delta.actions import Metadata, Protocol
 from lochan.tables.delta.definition import DefinedSnapshot
 from lochan.tables.delta.file_index import FILE_NUMBER, POSITION, FileIndex

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
+from lochan.functions.casts.grammars import parse_timestamp
 from lochan.storage.base import Entry, Storage
 from lochan.tables.partitions import parse_directory_name
 
@@ -25,16 +26,30 @@ class DataFile(Struct, frozen=True):
 
 
 def is_hidden(name: str) -> bool:
-    return name.startswith(".") or (name.startswith("_") and "=" not in name)
+    is_marked = name.startswith(".") or (name.startswith("_") and "=" not in name)
+    return is_marked or name.endswith("._COPYING_")
+
+
+def matches(name: str, pattern: str) -> bool:
+    """By Hadoop's globs."""
+    return any(fnmatchcase(name, one.replace("[^", "[!")) for one in _choices(pattern) or [pattern])
+
+
+def _choices(pattern: str) -> list[str]:
+    """What its braces stand for, if it has any."""
+    if not (choice := re.search(r"\{([^{}]*)\}", pattern)):
+        return []
+    head, tail = pattern[: choice.start()], pattern[choice.end() :]
+    words = (head + word + tail for word in choice[1].split(","))
+    return [one for word in words for one in _choices(word) or [word]]
 
 
 def expand(storage: Storage, pattern: str) -> list[Entry]:
     """What a Hadoop glob matches. A path that exists as it is written is taken that way."""
     if entry := storage.stat(pattern):
         return [entry]
-    if choice := re.search(r"\{([^{}]*)\}", pattern):
-        head, tail = pattern[: choice.start()], pattern[choice.end() :]
-        return [e for word in choice[1].split(",") for e in expand(storage, head + word + tail)]
+    if choices := _choices(pattern):
+        return list(dict.fromkeys(entry for one in choices for entry in expand(storage, one)))
     if not _GLOB.search(pattern):
         return []
     parent, _, name = pattern.rpartition("/")
@@ -42,11 +57,13 @@ def expand(storage: Storage, pattern: str) -> list[Entry]:
         entry
         for directory in expand(storage, parent or "/")
         for entry in storage.entries(directory.path)
-        if fnmatchcase(entry.name, name.replace("[^", "[!")) and not is_hidden(entry.name)
+        if matches(entry.name, name) and not is_hidden(entry.name)
     ]
 
 
-def data_files(storage: Storage, root: Entry, base: str | None, recursive: bool) -> list[DataFile]:
+def data_files(
+    storage: Storage, root: Entry, base: str | None, recursive: bool, keeps_empty: bool = False
+) -> list[DataFile]:
     """Partition values come from the directories below `base`, or else below `root`."""
 
     def below(entry: Entry) -> Iterator[Entry]:
@@ -66,7 +83,7 @@ def data_files(storage: Storage, root: Entry, base: str | None, recursive: bool)
             [] if recursive else entry.path.removeprefix(base or root.path).split("/")[:-1]
         )
         values = filter(None, map(parse_directory_name, directories))
-        if entry.size:
+        if entry.size or keeps_empty:
             files.append(DataFile(entry, dict(values)))
     return files
 
@@ -98,4 +115,6 @@ def _infer(value: str) -> t.DataType:
             return t.INT if -(2**31) <= number < 2**31 else t.LONG
         return t.DecimalType(len(str(abs(number))), 0)
     matching = (found for pattern, found in _INFERRED if re.fullmatch(pattern, value, re.ASCII))
-    return next(matching, t.STRING)
+    found = next(matching, t.STRING)
+    is_no_time = found in (t.DATE, t.TIMESTAMP) and parse_timestamp(value, "UTC") is None
+    return t.STRING if is_no_time else found

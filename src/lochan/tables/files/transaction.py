@@ -1,33 +1,47 @@
 """Writes plain files. They are staged whole before any old one goes, but with no log the last
 step cannot be atomic: a reader may see both for a moment."""
 
-import json
+import re
 import uuid
+from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Literal
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported
-from lochan.core.json_types import to_json
-from lochan.engine.parquet_write import ParquetLayout
 from lochan.functions.casts.cast import cast
 from lochan.plan import operators as op
 from lochan.plan.typed import Call, Column, is_foldable
+from lochan.storage.base import Entry
 from lochan.tables.changes import RowChanges
+from lochan.tables.files.format import FileFormat
 from lochan.tables.files.listing import is_hidden
-from lochan.tables.files.parquet import SPARK_SCHEMA
 from lochan.tables.partitions import directory_name
 from lochan.tables.table import Condition, Definition, Table, Transaction
 from lochan.tables.writes import note_write
 
-_TABLE_DIRECTORIES = {"_delta_log": "Delta", ".hoodie": "Hudi", "_lochan_catalog.db": "Lochan"}
+_TABLE_DIRECTORIES = {
+    "_delta_log": "Delta",
+    ".hoodie": "Hudi",
+    ".hoodie_partition_metadata": "Hudi",
+    "_lochan_catalog.db": "Lochan",
+}
+# As Spark and Hive name their files.
+_WRITTEN = re.compile(r"part-|\d{6}_\d")
 
 
 class FilesTransaction(Transaction):
-    def __init__(self, table: Table, definition: Definition, replaces: bool) -> None:
+    def __init__(
+        self, table: Table, format: FileFormat, definition: Definition, replaces: bool
+    ) -> None:
         self._table = table
+        self._format = format
         self._definition = definition
+        fields = definition.schema.fields
+        self._stored = t.StructType(
+            tuple(f for f in fields if f.name not in definition.partition_columns)
+        )
         self._held = ExitStack()
         self._moves: list[tuple[str, str]] = []
         self._directories: set[str] = set()
@@ -35,9 +49,15 @@ class FilesTransaction(Transaction):
         if len(definition.partition_columns) == len(definition.schema.fields):
             message = "Every column is a partition column, which leaves none for the files."
             raise AnalysisError("ALL_PARTITION_COLUMNS_NOT_ALLOWED", message)
-        for name in _TABLE_DIRECTORIES:
-            if table.storage.stat(f"{table.location}/{name}"):
-                raise self._holds_table(name)
+        format.check(self._stored)
+        if (entry := table.storage.stat(table.location)) and not entry.is_directory:
+            message = f"{table.location} is a file, and rows are written to a directory."
+            raise AnalysisError("PATH_ALREADY_EXISTS", message)
+        root = re.sub(r"(/[^/]*=[^/]*)+$", "", table.location)  # it may be one partition
+        for directory in {root, table.location}:
+            for name in _TABLE_DIRECTORIES:
+                if table.storage.stat(f"{directory}/{name}"):
+                    raise self._holds_table(name)
         if replaces:
             default = table.context.settings["spark.sql.sources.partitionOverwriteMode"]
             is_dynamic = table.options.get("partitionOverwriteMode", default).lower() == "dynamic"
@@ -51,27 +71,20 @@ class FilesTransaction(Transaction):
         table, partition_columns = self._table, self._definition.partition_columns
         columns = dict(zip(self.schema.names, rows.output, strict=True))
         keys = [("key", cast(columns.pop(n), t.STRING, table.context)) for n in partition_columns]
-        stored = t.StructType(tuple(f for f in self.schema.fields if f.name in columns))
-        codec = table.context.settings.get("spark.sql.parquet.compression.codec", "snappy")
-        layout = ParquetLayout(
-            stored,
-            len(keys),
-            max_file_bytes=None if not keys else ParquetLayout(stored).max_file_bytes,
-            compression=table.options.get("compression", codec).lower(),
-            footer={SPARK_SCHEMA: json.dumps(to_json(stored))},
-            ordered=True,
-        )
+        settings = table.context.settings
+        most = settings.integer("spark.sql.files.maxRecordsPerFile", 0)
+        most = max(table.options.integer("maxRecordsPerFile", most), 0)
+        suffix = self._format.suffix
         staging = self._held.enter_context(table.storage.staging(table.location))
-        written = table.engine.write_parquet(
-            op.project(rows, [*columns.values(), *keys]), staging, layout
-        )
+        rows = op.project(rows, [*columns.values(), *keys])
         job = uuid.uuid4()
-        codec = "" if layout.compression in ("none", "uncompressed") else f".{layout.compression}"
-        for index, file in enumerate(written):
+        counts = Counter[str]()
+        for file in self._format.write(rows, self._stored, staging, most or None):
             names = map(directory_name, partition_columns, file.partition)
             directory = "/".join([table.location, *names])
             self._directories.add(directory)
-            name = f"part-{index:05}-{job}-c000{codec}.parquet"
+            name = f"part-{counts[directory]:05}-{job}-c000{suffix}"
+            counts[directory] += 1
             self._moves.append((file.path, f"{directory}/{name}"))
 
     def overwrite(self, rows: op.Operator, scope: Condition | Literal["dynamic"]) -> None:
@@ -110,6 +123,7 @@ class FilesTransaction(Transaction):
                     raise self._holds_table(entry.name)
                 inside = entry.path.removeprefix(f"{location}/").split("/")
                 if not any(map(is_hidden, inside)) and self._replaced(entry.path):
+                    self._check_is_data(entry, inside)
                     old.append(entry)
         storage.publish(self._moves)
         self._moves = []
@@ -119,6 +133,16 @@ class FilesTransaction(Transaction):
         note_write(location)
         self._held.close()
         storage.put(f"{location}/_SUCCESS", b"")
+
+    def _check_is_data(self, entry: Entry, inside: list[str]) -> None:
+        """Spark would delete it all. But a mistyped path must not cost someone their files."""
+        is_named = _WRITTEN.match(entry.name) or f"{self._format.extension}." in f"{entry.name}."
+        if not entry.is_directory and not (is_named and all("=" in name for name in inside[:-1])):
+            raise AnalysisError(
+                "UNSUPPORTED_OVERWRITE.PATH",
+                f"Overwriting {self._table.location} would delete {entry.path}, which is not one"
+                " of its data files. Nothing was changed. Delete it first, or choose another path.",
+            )
 
     def _abort(self) -> None:
         for _, path in self._moves:

@@ -15,15 +15,15 @@ _FILE = {
     "file_block_start": t.LONG,
     "file_block_length": t.LONG,
     "file_modification_time": t.TIMESTAMP,
-    "row_index": t.LONG,
 }
 _TRACKING = dict.fromkeys(
     ("row_id", "base_row_id", "default_row_commit_version", "row_commit_version"), t.LONG
 )
 
 
-def field(tracks_rows: bool) -> t.StructField:
-    types = _FILE | (_TRACKING if tracks_rows else {})
+def field(tracks_rows: bool, has_positions: bool = True) -> t.StructField:
+    types = _FILE | ({"row_index": t.LONG} if has_positions else {})
+    types |= _TRACKING if tracks_rows else {}
     members = tuple(t.StructField(name, type, nullable=False) for name, type in types.items())
     return t.StructField(NAME, t.StructType(members), nullable=False)
 
@@ -35,10 +35,10 @@ def uri(path: str) -> str:
 def value(
     data_type: t.StructType,
     of_file: Callable[[str, t.DataType], Expression],
-    position: Expression,
+    position: Expression | None,
     tracking: Sequence[Expression],
 ) -> Expression:
-    """`of_file` gives `uri`, or a field of the file's `add` action."""
+    """`of_file` gives `uri`, or what Delta's `add` action would say of the file."""
     path, size = of_file("uri", t.STRING), of_file("size", t.LONG)
     modified = of_file("modificationTime", t.LONG)
     members = [
@@ -48,7 +48,7 @@ def value(
         literal(0, t.LONG),
         size,
         build.native(t.TIMESTAMP, "make_timestamptz($0 * 1000)", modified),
-        position,
+        *([] if position is None else [position]),
     ]
     if tracking:
         defaults = (of_file(name, t.LONG) for name in ("baseRowId", "defaultRowCommitVersion"))

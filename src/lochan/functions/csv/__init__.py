@@ -1,0 +1,1 @@
+"""CSV text as Spark reads and writes it, for files and for functions."""

@@ -1,0 +1,51 @@
+"""A CSV column's type from its values. Each value has a kind, and the kinds decide."""
+
+from collections.abc import Collection
+
+from lochan.core import types as t
+from lochan.functions.csv.options import CsvOptions
+from lochan.functions.csv.reading import INTEGER, typed_value
+from lochan.functions.datetime_patterns.parsing import parse_datetime
+from lochan.plan.build import native
+from lochan.plan.typed import Expression
+
+# A whole number that is too large for BIGINT has its number of digits for a kind.
+_INT, _LONG, _DOUBLE, _DATE, _TIMESTAMP, _BOOLEAN, _STRING = range(-7, 0)
+_TYPES = {_INT: t.INT, _LONG: t.LONG, _DOUBLE: t.DOUBLE, _DATE: t.DATE, _BOOLEAN: t.BOOLEAN}
+
+
+def kind_of(text: Expression, options: CsvOptions) -> Expression:
+    """NULL for NULL."""
+    digits = "length(ltrim($0, '+-0'))"
+    whole = (
+        f"CASE WHEN TRY_CAST($0 AS INTEGER) IS NOT NULL THEN {_INT}"
+        f" WHEN TRY_CAST($0 AS BIGINT) IS NOT NULL THEN {_LONG}"
+        f" WHEN {digits} <= {t.MAX_PRECISION} THEN {digits}::INTEGER ELSE {_DOUBLE} END"
+    )
+    tries = {_DOUBLE: typed_value(text, t.DOUBLE, options)}
+    if options.given.boolean("preferDate", True):
+        pattern = options.given.get("dateFormat", "yyyy-MM-dd")
+        tries[_DATE] = parse_datetime(text, pattern, t.DATE, options.context, on_error_null=True)
+    tries[_BOOLEAN] = typed_value(text, t.BOOLEAN, options)
+    tries[_TIMESTAMP] = typed_value(text, t.TIMESTAMP, options)
+    whens = " ".join(f"WHEN ${i + 1} IS NOT NULL THEN {kind}" for i, kind in enumerate(tries))
+    template = (
+        f"CASE WHEN $0 IS NULL THEN NULL WHEN regexp_full_match($0, '{INTEGER}') THEN {whole}"
+        f" {whens} ELSE {_STRING} END"
+    )
+    return native(t.INT, template, text, *tries.values())
+
+
+def type_of(found: Collection[int | None], options: CsvOptions) -> t.DataType | None:
+    """None if there was no value."""
+    kinds = {kind for kind in found if kind is not None}
+    if not kinds:
+        return None
+    if all(kind > 0 or kind <= _DOUBLE for kind in kinds):
+        if _DOUBLE in kinds or max(kinds) < 0:
+            return _TYPES[max(kind for kind in kinds if kind < 0)]
+        return t.DecimalType(max(*kinds, 20 if _LONG in kinds else 0), 0)
+    has_patterns = "dateFormat" in options.given or "timestampFormat" in options.given
+    if kinds == {_TIMESTAMP} or (kinds == {_DATE, _TIMESTAMP} and not has_patterns):
+        return t.TIMESTAMP
+    return _TYPES.get(kinds.pop(), t.STRING) if len(kinds) == 1 else t.STRING

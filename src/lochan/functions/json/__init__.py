@@ -1,0 +1,1 @@
+"""JSON text as Spark reads and writes it, for files and for functions."""

@@ -1,0 +1,153 @@
+"""CSV files."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import cached_property
+
+import pyarrow as pa
+
+from lochan.core import types as t
+from lochan.core.errors import ExecutionError
+from lochan.functions.casts.rules import NESTED
+from lochan.functions.csv import inference, writing
+from lochan.functions.csv.options import CsvOptions
+from lochan.functions.csv.reading import is_malformed, present, token_at, typed_value
+from lochan.functions.csv.tokens import QUOTED_EMPTY, split, tokens
+from lochan.plan import build
+from lochan.plan import operators as op
+from lochan.plan.typed import Expression, literal, new_column
+from lochan.storage.base import Entry
+from lochan.tables.files import lines
+from lochan.tables.files.csv_records import records
+from lochan.tables.files.format import Reading
+from lochan.tables.files.textual import TextualFormat, by_mode, cannot_hold, stream
+
+_SAMPLE = 1000  # records, which show most of the columns that are strings
+
+
+class Csv(TextualFormat):
+    extension = ".csv"
+
+    @cached_property
+    def _options(self) -> CsvOptions:
+        return CsvOptions(self.table.options, self.table.context)
+
+    def check(self, schema: t.StructType) -> None:
+        for field in schema.fields:
+            if isinstance(field.type, NESTED | t.VariantType | t.CalendarIntervalType):
+                raise cannot_hold("CSV", field)
+
+    def infer(self, files: Sequence[Entry]) -> t.StructType:
+        options = self._options
+        paths = self.table.storage.local_paths([file.path for file in files])
+        with closing(batch for path in paths for batch in self._records(path)) as batches:
+            sample = next(batches, pa.array([], pa.string()))[:_SAMPLE]
+        if not len(sample):
+            return t.StructType()
+        first = sample[0].as_py()
+        names = self._names(split(first, options.dialect))
+        found: dict[int, t.DataType | None] = {}
+        if options.given.boolean("inferSchema"):
+            record, header = new_column("record", t.STRING), first if options.header else None
+            rows: op.Operator = op.ArrowScan((record,), pa.table([sample], ["record"]))
+            found = self._types(rows, range(len(names)), header)
+            if unsure := [index for index in range(len(names)) if found.get(index) != t.STRING]:
+                everything = Reading(pa.table({"path": paths}), t.StructType(), ())
+                rows = stream(everything, [record], lambda path: self._data(path, None))
+                found |= self._types(rows, unsure, header)
+        fields = (t.StructField(name, found.get(i) or t.STRING) for i, name in enumerate(names))
+        return t.StructType(tuple(fields))
+
+    def _names(self, row: Sequence[str]) -> list[str]:
+        if not self._options.header:
+            return [f"_c{index}" for index in range(len(row))]
+        fold = str if self.table.context.settings.case_sensitive else str.lower
+        counts = Counter(map(fold, row))
+        return [
+            f"_c{index}"
+            if name in ("", QUOTED_EMPTY, self._options.null_value)
+            else name + (str(index) if counts[fold(name)] > 1 else "")
+            for index, name in enumerate(row)
+        ]
+
+    def _types(
+        self, rows: op.Operator, indexes: Sequence[int], header: str | None
+    ) -> dict[int, t.DataType | None]:
+        """One expression serves all columns, however many there are."""
+        options, record = self._options, rows.output[0]
+        if header is not None:
+            rows = op.where(
+                rows, build.negate(build.compare("=", record, literal(header, t.STRING)))
+            )
+        every = tokens(record, options.dialect)
+        places = ", ".join(str(index + 1) for index in indexes)
+        chosen = build.native(every.type, f"list_select($0, [{places}])", every)
+        rows = op.project(rows, [("tokens", chosen)])
+        place, token = new_column("place", t.INT), new_column("token", t.STRING)
+        rows = op.Unnest((*rows.output, place, token), rows, rows.output[0])
+        rows = op.project(rows, [place, ("text", present(token, options))])
+        keys = [("place", place), ("kind", inference.kind_of(rows.output[1], options))]
+        kinds = defaultdict(set)
+        for position, kind in self.table.engine.rows(op.aggregate(rows, keys, [])):
+            kinds[indexes[position]].add(kind)
+        return {index: inference.type_of(found, options) for index, found in kinds.items()}
+
+    def scan(self, reading: Reading) -> op.Operator:
+        options, settings = self._options, self.table.context.settings
+        names = options.data_fields(reading.schema).names
+        places = {name: index for index, name in enumerate(names)}
+        stored = [column for column in reading.stored if column.name in places]
+        record = new_column("record", t.STRING)
+        rows: op.Operator = stream(reading, [record], lambda path: self._data(path, names))
+        rows = op.project(rows, [*rows.output, ("tokens", tokens(record, options.dialect))])
+        found, kept = rows.output[-1], rows.output
+        picked = [("text", token_at(found, places[c.name], options)) for c in stored]
+        rows = op.project(rows, [*kept, *picked])
+        texts = rows.output[len(kept) :]
+        values = [typed_value(x, c.type, options) for x, c in zip(texts, stored, strict=True)]
+        # Spark counts a record's tokens only when it needs them all.
+        prunes = settings.boolean("spark.sql.csv.parser.columnPruning.enabled", True)
+        prunes = options.given.boolean("columnPruning", prunes and not options.multi_line)
+        width = None if prunes and len(stored) < len(names) else len(names)
+        is_bad = is_malformed(found, width, texts, values)
+        by_id = {column.id: value for column, value in zip(stored, values, strict=True)}
+        return by_mode(reading, rows, by_id, is_bad, record, options)
+
+    def _records(self, path: str) -> Iterator[pa.Array]:
+        return records(path, self.encoding, self.separator, self._options)
+
+    def _data(self, path: str, names: Sequence[str] | None) -> Iterator[Sequence[pa.Array]]:
+        """Without the header, which is compared with any `names`."""
+        for index, batch in enumerate(self._records(path)):
+            if index == 0 and self._options.header:
+                if names is not None:
+                    self._check_header(path, batch[0].as_py(), names)
+                batch = batch[1:]
+            yield [batch]
+
+    def _check_header(self, path: str, record: str, names: Sequence[str]) -> None:
+        fold = str if self.table.context.settings.case_sensitive else str.lower
+        header = self._names(split(record, self._options.dialect))
+        if list(map(fold, header)) == list(map(fold, names)):
+            return
+        cause = f"has the header {header}, and is read by position as {list(names)}."
+        if not self.table.options.boolean("enforceSchema", True):
+            raise ExecutionError("FAILED_READ_FILE.NO_HINT", f"{path} {cause}")
+        lines.warn(path, cause)
+
+    def line(self, names: Sequence[str], values: Sequence[Expression]) -> Expression:
+        options = CsvOptions(self.table.options, self.table.context, writing=True)
+        text = writing.record(values, options, self.separator or "\n")
+        return (
+            self.ended(text, "coalesce(nullif($0, '') || $1, '')")
+            if len(values) == 1
+            else self.ended(text)
+        )
+
+    def header(self, names: Sequence[str]) -> str:
+        if not self._options.header:
+            return ""
+        return str(
+            self.table.engine.evaluate(self.line(names, [literal(n, t.STRING) for n in names]))
+        )
