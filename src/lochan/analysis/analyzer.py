@@ -21,6 +21,7 @@ from lochan.analysis import (
     sets,
     sources,
     statistics,
+    user_tables,
     values,
 )
 from lochan.analysis.barriers import barrier_of
@@ -36,6 +37,7 @@ from lochan.plan import frame_relations as fr
 from lochan.plan import operators as op
 from lochan.plan import relations as rel
 from lochan.plan import typed
+from lochan.plan import user_functions as user
 
 Arguments = Mapping[str | int, ex.Expression] | Iterable[tuple[str | int, ex.Expression]]
 
@@ -125,11 +127,14 @@ _RULES: dict[type[rel.Relation], Callable[[Any, Resolver], Bound]] = {
     rel.Sort: rows.sort,
     rel.SubqueryAlias: columns.subquery_alias,
     rel.Table: sources.table,
-    rel.TableFunction: sources.table_function,
+    rel.TableFunction: user_tables.table_function,
     rel.ToDF: columns.to_df,
     rel.Unpivot: pivot.unpivot,
     rel.Values: values.values,
     rel.With: ctes.with_tables,
     rel.WithColumns: columns.with_columns,
     rel.WithParameters: _with_parameters,
+    user.InlineTableCall: user_tables.table_function,
+    user.MapGroups: user_tables.map_groups,
+    user.MapRows: user_tables.map_rows,
 }

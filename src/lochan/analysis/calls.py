@@ -5,7 +5,7 @@ from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
-from lochan.analysis import expressions
+from lochan.analysis import expressions, user_functions
 from lochan.analysis.bound import FILE_METADATA
 from lochan.analysis.checks import GroupingCall, as_condition, require_plain
 from lochan.analysis.naming import Item, listed, order_text
@@ -26,6 +26,8 @@ Leaf = Callable[[typed.AggregateCall], typed.Expression]
 
 def resolve_call(call: ex.FunctionCall, scope: Scope, over: Leaf | None = None) -> Item:
     """`over` makes a window function of each of the call's own aggregates."""
+    if own := user_functions.find(call, scope.resolver):
+        return user_functions.resolve_call(own, call, scope, over)
     if over is None and (special := _SPECIAL.get(call.name)):
         return special(call, scope)
     entry = registry.lookup(call.name)
@@ -42,6 +44,8 @@ def resolve_call(call: ex.FunctionCall, scope: Scope, over: Leaf | None = None) 
     invocation = Invocation(
         call.name, arguments, context, call.distinct, call.ignore_nulls, tuple(keys), over
     )
+    if call.name == "arrays_zip":
+        invocation = replace(invocation, names=tuple(_field_name(item) for item in items))
     value = entry.build(invocation)
     if entry.kind in ("scalar", "generator"):
         return Item(value, lambda: entry.show(invocation, [item.text() for item in items]))
@@ -68,6 +72,13 @@ def resolve_call(call: ex.FunctionCall, scope: Scope, over: Leaf | None = None) 
         return shown if only is None else f"{shown} FILTER (WHERE {only.text()})"
 
     return Item(value, text)
+
+
+def _field_name(item: Item) -> str | None:
+    value = item.expression
+    if item.name is None and isinstance(value, typed.Call) and value.name.startswith("getfield"):
+        return item.text().rpartition(".")[2]
+    return item.name
 
 
 def _order_text(function: str, item: Item, key: typed.SortKey) -> str:

@@ -1,6 +1,6 @@
 """What analysis is handed: everything that a name in a query can mean."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -12,6 +12,7 @@ from lochan.plan import typed
 from lochan.plan.expressions import Name
 from lochan.plan.operators import Operator, Source
 from lochan.plan.relations import DataSource, Pinned, Relation
+from lochan.plan.user_functions import UserFunction
 
 
 class NamedSource(Struct, frozen=True):
@@ -37,6 +38,12 @@ class View(Struct, frozen=True):
 class Environment(Protocol):
     @property
     def context(self) -> Context: ...
+
+    @property
+    def functions(self) -> Mapping[str, UserFunction]: ...
+
+    @property
+    def table_functions(self) -> Mapping[str, UserFunction]: ...
 
     def table(self, name: Name, options: Options) -> NamedSource | View:
         """Raises TABLE_OR_VIEW_NOT_FOUND. AS OF arrives as `versionAsOf` or `timestampAsOf`."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lochan.analysis import user_tables
 from lochan.analysis.bound import Bound, side_by_side
 from lochan.analysis.expressions import condition
 from lochan.analysis.generators import with_generated
@@ -24,6 +25,8 @@ def join(node: rel.Join, resolver: Resolver) -> Bound:
     left = resolver.relation(node.left)
     lateral = False
     if node.lateral:
+        if generated := user_tables.lateral(node, left, resolver):
+            return generated
         if generated := _lateral_generator(node, left, resolver):
             return generated
         outer = scope_of(resolver, left)

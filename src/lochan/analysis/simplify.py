@@ -9,6 +9,7 @@ from lochan.analysis.rewriting import map_subqueries
 from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.build import ROW_POSITION
+from lochan.plan.user_functions import MapBatches
 
 # A CTE of more operators is shared, since a chain of copies would grow exponentially.
 _LARGEST_COPIED = 60
@@ -99,7 +100,7 @@ def can_copy(definition: op.Operator) -> bool:
         if not pending:
             return True
         plan = pending.pop()
-        if isinstance(plan, op.Limit | op.Distinct | op.Aggregate | op.Window):
+        if isinstance(plan, op.Limit | op.Distinct | op.Aggregate | op.Window | MapBatches):
             return False
         op.map_parts(plan, _noting(pending), _noting(expressions))
         while expressions:

@@ -13,6 +13,7 @@ from lochan.core.errors import AnalysisError, quoted, suggestion
 from lochan.core.settings import Settings
 from lochan.plan.expressions import Name
 from lochan.plan.relations import Relation
+from lochan.plan.user_functions import UserFunction
 from lochan.storage.locations import resolve
 
 CATALOG = "spark_catalog"
@@ -36,6 +37,8 @@ class SessionCatalog:
         self._settings = settings
         self.current_database = DEFAULT_DATABASE
         self.cache: dict[object, CacheEntry] = {}
+        self.functions: dict[str, UserFunction] = {}  # by their names in lower case
+        self.table_functions: dict[str, UserFunction] = {}
         self._local_views: dict[Name, TemporaryView] = {}
         self._global_views: dict[Name, TemporaryView] = parent._global_views if parent else {}
 
@@ -121,6 +124,21 @@ class SessionCatalog:
     def location(self, entry: TableEntry) -> str:
         return os.path.join(self.warehouse, entry.location)
 
+    def tables_inside(self, directory: str) -> dict[tuple[str, str], str]:
+        """The names of the tables at or below a directory, and their paths from there."""
+        root = _without_links(directory)
+        found = {
+            (entry.database, entry.name): f"{_without_links(self.location(entry))}/"
+            for database in self.databases()
+            for entry in self.store.tables(database)
+            if entry.kind != "view"
+        }
+        return {
+            name: path.removeprefix(root).strip("/")
+            for name, path in found.items()
+            if path.startswith(f"{root}/")
+        }
+
     def under(self, directory: str, location: str) -> str:
         """Spark takes a relative LOCATION from the directory of the database or the warehouse."""
         is_relative = location and not location.startswith("/") and ":/" not in location
@@ -130,6 +148,10 @@ class SessionCatalog:
         """As `TableEntry.location` holds it."""
         location = f"{self.database_location(self.database(database))}/{name}"
         return location.removeprefix(f"{self.warehouse}/")
+
+
+def _without_links(location: str) -> str:
+    return os.path.realpath(location) if location.startswith("/") else location
 
 
 def view_key(name: Name) -> Name:

@@ -14,6 +14,8 @@ def names(statement: Statement, scope: str = "all") -> set[str]:
     found: set[str] = set()
     if scope != "user":
         found |= all_functions().keys() & built_in_names()
+    if scope != "system":
+        found |= statement.functions.keys() | statement.table_functions.keys()
     return found
 
 

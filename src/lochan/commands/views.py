@@ -64,7 +64,7 @@ def _create_permanent(
     catalog, current = statement.catalog, statement.context.database
     if command.text is None or statement.arguments:
         raise Unsupported("a permanent view of a DataFrame, or with parameters")
-    analyzer = statement.inside_view(current, settings, {}).analyzer
+    analyzer = statement.inside_stored_view(current, settings).analyzer
     try:
         analyzer.query(command.query)
     except AnalysisError:

@@ -5,6 +5,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import duckdb
@@ -17,6 +18,7 @@ from lochan.engine.failures import translate
 from lochan.engine.parquet_pages import without_short_pages
 from lochan.engine.parquet_write import ParquetLayout, WrittenFile, copy_statement, written_file
 from lochan.engine.queries import QueryWriter, stored_names
+from lochan.engine.user_code import map_batches
 from lochan.plan import build, dialect, typed
 from lochan.plan import operators as op
 
@@ -41,6 +43,7 @@ class Engine:
         # Reentrant: the garbage collector may close an abandoned stream while it is held.
         self._lock = threading.RLock()
         self._functions: set[str] = set()
+        self._spent: list[str] = []  # transient functions whose query has ended
         self._running: dict[duckdb.DuckDBPyConnection, int] = {}
 
     def close(self) -> None:
@@ -56,7 +59,7 @@ class Engine:
     def stream(self, plan: op.Operator) -> Iterator[pa.RecordBatch]:
         """Batches with `to_arrow_schema(plan.schema)`, computed as they are asked for."""
         schema = to_arrow_schema(plan.schema)
-        writer = QueryWriter()
+        writer = self._writer()
         query = writer.query(plan)
         with self._cursor(writer) as cursor:
             # `execute` would compute the whole result first, whatever the memory limit.
@@ -87,7 +90,7 @@ class Engine:
     def materialize(self, plan: op.Operator) -> Iterator[op.Stored]:
         """Computes the rows once, and holds them for the block, on disk if memory is short."""
         name = f"stored{typed.new_id()}"
-        writer = QueryWriter()
+        writer = self._writer()
         columns = ", ".join(stored_names(len(plan.output)))
         self._execute(writer, f"CREATE TABLE {name} AS FROM ({writer.query(plan)}) t({columns})")
         try:
@@ -102,10 +105,13 @@ class Engine:
 
         No rows give one empty file if there are no partitions, and none otherwise.
         """
-        writer = QueryWriter()
+        writer = self._writer()
         statement = copy_statement(writer.query(plan), plan.output, directory, layout)
         files = [written_file(report, layout) for report in self._execute(writer, statement)]
         return without_short_pages(files, layout, lambda query: self._execute(QueryWriter(), query))
+
+    def _writer(self) -> QueryWriter:
+        return QueryWriter(partial(map_batches, self))
 
     def _execute(self, writer: QueryWriter, statement: str) -> list[tuple[Any, ...]]:
         with self._cursor(writer) as cursor:
@@ -113,8 +119,13 @@ class Engine:
 
     @contextmanager
     def _cursor(self, writer: QueryWriter) -> Iterator[duckdb.DuckDBPyConnection]:
+        functions = writer.expressions.functions.values()
         with self._lock:
-            for function in writer.expressions.functions.values():
+            # Not as a query ends: the garbage collector may end one inside any call of DuckDB's.
+            while self._spent:
+                self._functions.remove(spent := self._spent.pop())
+                self._database.remove_function(spent)
+            for function in functions:
                 if function.name not in self._functions:
                     self._register(function)
             cursor = self._database.cursor()
@@ -134,6 +145,7 @@ class Engine:
             with self._lock:
                 del self._running[cursor]
             cursor.close()
+            self._spent += [function.name for function in functions if function.transient]
 
     def _register(self, function: typed.ArrowFunction) -> None:
         # Only on the root connection: calling a function whose cursor has closed is a crash.

@@ -7,9 +7,11 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from lochan.engine.user_code import as_native
 from lochan.plan import dialect, typed
 from lochan.plan.build import all_of, is_not_null
 from lochan.plan.operators import Operator
+from lochan.plan.user_functions import UserCall
 
 _PLACEHOLDER = re.compile(r"""'[^']*'|"[^"]*"|\$(\d+)""")
 # Above this, repeating an argument's text in nested calls would grow exponentially.
@@ -45,6 +47,8 @@ class ExpressionWriter:
                 return column_name(expression)
             case typed.Literal():
                 return dialect.constant(expression.value, expression.type)
+            case UserCall():
+                return self._call(as_native(expression))
             case typed.Call():
                 return self._call(expression)
             case typed.Lambda():

@@ -1,5 +1,6 @@
 """A typed plan as DuckDB SQL."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,8 +11,10 @@ from lochan.engine.layering import check_depth, layered
 from lochan.engine.parquet_scan import parquet_query
 from lochan.engine.positions import with_positions
 from lochan.engine.streams import ArrowStream
+from lochan.engine.user_code import limited
 from lochan.plan import build, dialect, typed
 from lochan.plan import operators as op
+from lochan.plan.user_functions import MapBatches
 from lochan.plan.streams import StreamScan
 
 _JOINS = {"cross": "INNER", "full": "FULL OUTER"}
@@ -49,7 +52,8 @@ def _as_keys(plan: op.Operator) -> op.Operator:
 class QueryWriter:
     """Writes one statement, and gathers the Arrow tables and functions that its text names."""
 
-    def __init__(self) -> None:
+    def __init__(self, compute: Callable[[MapBatches], op.ArrowScan] | None = None) -> None:
+        self._compute = compute
         self.expressions = ExpressionWriter(self.query)
         self.tables: dict[str, Any] = {}
 
@@ -80,7 +84,10 @@ class QueryWriter:
                 limit = f" LIMIT {'ALL' if plan.count is None else plan.count} OFFSET {plan.offset}"
                 if isinstance(plan.child, op.Sort):
                     return self.query(plan.child) + limit
-                return self._rows(plan.child).select(write.listed(plan.output), limit)
+                child = plan.child
+                if plan.count is not None:
+                    child = limited(child, plan.count + plan.offset)
+                return self._rows(child).select(write.listed(plan.output), limit)
             case op.Distinct():
                 keys_sql = (
                     f"ON ({write.listed(plan.keys) or 'TRUE'}) " if plan.keys is not None else ""
@@ -115,6 +122,8 @@ class QueryWriter:
                 name = f"stream{typed.new_id()}"
                 self.tables[name] = ArrowStream(plan, stored_names(len(plan.output)))
                 return f"FROM {name}"
+            case MapBatches() if self._compute:
+                return self._arrow(self._compute(plan))
             case op.ParquetScan():
                 return parquet_query(plan, self.register)
             case op.Filter() | op.Join():

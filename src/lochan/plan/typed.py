@@ -55,6 +55,7 @@ class ArrowFunction(Struct, frozen=True):
     """Python over Arrow arrays, for what DuckDB cannot compute. Templates call it by `name`.
 
     It is registered once, so a name always means the same code and types. It sees NULLs.
+    A `transient` one is dropped after its query.
     """
 
     name: str
@@ -62,6 +63,7 @@ class ArrowFunction(Struct, frozen=True):
     parameters: tuple[DataType, ...]
     result: DataType
     deterministic: bool = True
+    transient: bool = False
 
 
 class Call(Expression, frozen=True):

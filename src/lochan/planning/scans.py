@@ -12,6 +12,7 @@ from lochan.core.types import DOUBLE, FLOAT, nested_types
 from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.typed import Column, Expression
+from lochan.planning.user_calls import isolate
 
 
 def plan_scans(plan: op.Operator, predicates: Sequence[Expression] = ()) -> op.Operator:
@@ -51,25 +52,27 @@ def _narrow(plan: op.Operator, needed: set[int], predicates: list[Expression]) -
     match plan:
         case op.Project():
             below = _through(predicates, plan.output, plan.expressions)
-            return replace(plan, child=_narrow(plan.child, reads, below))
+            return isolate(replace(plan, child=_narrow(plan.child, reads, below)), below)
         case op.Aggregate():
             below = []
             if plan.keys and plan.grouping_sets is None:
                 below = _through(predicates, plan.output, plan.keys)
-            return replace(plan, child=_narrow(plan.child, reads, below))
+            return isolate(replace(plan, child=_narrow(plan.child, reads, below)), below)
         case op.Filter():
-            below = predicates + pushable(plan.condition, plan.output)
-            return _over(plan, _narrow(plan.child, needed | reads, below))
+            below = pushable(plan.condition, plan.output) + predicates
+            return isolate(_over(plan, _narrow(plan.child, needed | reads, below)))
         case op.Sort() | op.Unnest():
             return _over(plan, _narrow(plan.child, needed | reads, predicates))
-        case op.Limit() | op.Window() | op.Distinct(keys=tuple()):
+        case op.Window():
+            return isolate(_over(plan, _narrow(plan.child, needed | reads, [])))
+        case op.Limit() | op.Distinct(keys=tuple()):
             return _over(plan, _narrow(plan.child, needed | reads, []))
         case op.With():
             child = _narrow(plan.child, needed, predicates)
             definition = plan_scans(plan.definition)
             return replace(plan, definition=definition, child=child, output=child.output)
         case op.Join():
-            return _join(plan, needed | reads, predicates)
+            return isolate(_join(plan, needed | reads, predicates))
         case op.SetOperation(kind="union"):
             inputs = (
                 plan_scans(i, _through(predicates, plan.output, i.output)) for i in plan.inputs

@@ -17,6 +17,7 @@ from lochan.plan import typed
 from lochan.plan.expressions import Expression, Name
 from lochan.plan.operators import Operator, Source
 from lochan.plan.relations import DataSource, Pinned, Relation
+from lochan.plan.user_functions import UserFunction
 from lochan.planning import formats, holding, table_functions
 from lochan.planning.scans import plan_scans
 from lochan.sql.parser import parse_query
@@ -36,6 +37,8 @@ class Statement:
         self.settings = settings
         self.context = Context(settings, engine.evaluate, catalog.current_database)
         self.views: Mapping[Name, TemporaryView] = catalog.temporary_views
+        self.functions: Mapping[str, UserFunction] = catalog.functions
+        self.table_functions: Mapping[str, UserFunction] = catalog.table_functions
         self.views_read: set[Name] = set()
         self.arguments: tuple[tuple[str | int, Expression], ...] = ()
         self._snapshots: dict[tuple[str, str, Options], Snapshot] = {}
@@ -66,7 +69,7 @@ class Statement:
         if entry.kind != "view":
             source = self.source(self.table_for(entry, options))
             return NamedSource(qualifier, source, entry, qualifier)
-        inside = self.inside_view(entry.view_database, entry.view_settings, {})
+        inside = self.inside_stored_view(entry.view_database, entry.view_settings)
         columns = tuple(schema_from_json(entry.schema).names)
         view = View(qualifier, parse_query(entry.view_text), inside, columns, entry, qualifier)
         return _current(view, options)
@@ -187,6 +190,12 @@ class Statement:
         inner.views_read = self.views_read
         inner._snapshots = self._snapshots
         inner._feeds = self._feeds
+        return inner
+
+    def inside_stored_view(self, database: str, settings: Mapping[str, str]) -> "Statement":
+        """Where nothing temporary is in reach."""
+        inner = self.inside_view(database, settings, {})
+        inner.functions = inner.table_functions = {}
         return inner
 
     def _table_by_path(self, name: Name, options: Options) -> Table:

@@ -17,6 +17,7 @@ _BY_TYPE = [
 ]
 # Patterns for the start of "CLASS message". The first that matches wins.
 _BY_CLASS = [
+    (r"PYTHON_EXCEPTION", "org.apache.spark.api.python.PythonException"),
     (r"ILLEGAL_ARGUMENT|UNRECOGNIZED_STATISTIC", "java.lang.IllegalArgumentException"),
     (r"INVALID_CONF_VALUE|INVALID_DATETIME_PATTERN", "java.lang.IllegalArgumentException"),
     (r"SQL_CONF_NOT_FOUND", "org.apache.spark.SparkNoSuchElementException"),

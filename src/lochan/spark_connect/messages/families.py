@@ -12,8 +12,10 @@ from lochan.spark_connect.messages import (
     views,
     writes,
 )
+from lochan.spark_connect.udfs import messages as udfs
 
 FAMILIES = (
+    udfs,
     catalog,
     frames,
     observations,

@@ -1,0 +1,46 @@
+"""Streams of Arrow record batches, cut the way that users' functions take them."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from operator import itemgetter
+
+import pyarrow as pa
+
+from lochan.core.types import LONG
+from lochan.plan import operators as op
+from lochan.plan import typed
+
+
+def at_most(rows: int, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        for start in range(0, batch.num_rows, rows):
+            yield batch.slice(start, min(rows, batch.num_rows - start))
+
+
+def numbering(function: str, *order: typed.SortKey) -> typed.WindowCall:
+    return typed.WindowCall(LONG, False, typed.AggregateCall(LONG, False, function), (), order)
+
+
+def with_windows(plan: op.Operator, *calls: typed.WindowCall) -> op.Window:
+    added = (typed.new_column("window", call.type, call.nullable) for call in calls)
+    return op.Window((*plan.output, *added), plan, calls)
+
+
+def groups(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
+    """A table for each run of one number in the last column."""
+    for _, pieces in groupby(_runs(batches), itemgetter(0)):
+        yield pa.Table.from_batches([piece for _, piece in pieces])
+
+
+def _runs(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[int, pa.RecordBatch]]:
+    import pyarrow.compute as pc
+
+    for batch in batches:
+        runs = pc.run_end_encode(batch.column(batch.num_columns - 1))
+        bounds = pairwise([0, *runs.run_ends.to_pylist()])
+        for number, (start, end) in zip(runs.values.to_pylist(), bounds, strict=True):
+            yield number, batch.slice(start, end - start)
+
+
+def columns_at(table: pa.Table, start: int, count: int) -> pa.Table:
+    return table.select(range(start, start + count))
