@@ -4,7 +4,7 @@
 
 A NAME is a function or a method, such as `to_date` or `DataFrame.join`, and may hold `*`.
 A docstring passes if all its examples do. One that fails is `refused` (Lochan said that it cannot),
-`order` (the right rows in another order), `layout` (it shows how Spark splits or plans the work),
+`order` (the right rows in another order), `known` (another output, for a reason listed here),
 `error` (any other exception) or `different`.
 """
 
@@ -36,16 +36,27 @@ _LEFT_OUT_NAMES = re.compile(
     r"sketch|^(hll|theta|kll|tuple|st)_|xml|xpath|java_method|reflect|collat"
     r"|^(current_|make_|to_|try_to_)time$|^time_(diff|trunc|to_|from_)|^(rdd|foreach.*)$"
 )
-_LEFT_OUT_USES = re.compile(r"\.rdd\b|\bsc\.|sparkContext|\bTimeType\b|datetime\.time\(|\bTIME ?'")
+_LEFT_OUT_USES = re.compile(
+    r"\.rdd\b|\bsc\.|sparkContext|\bTimeType\b|datetime\.time\(|\bTIME ?'|\bto_time\("
+    r"|(?i:cast\(.time.\))|python/test_support"  # the last is in Spark's source tree only
+)
 _FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE | doctest.IGNORE_EXCEPTION_DETAIL
 _REFUSAL = re.compile(r"Lochan does not support|UNRESOLVED_ROUTINE|UNRESOLVABLE_TABLE_VALUED")
-_WORST_FIRST = ("different", "error", "refused", "layout", "order")
-# These print Spark's own plan, or what depends on its four partitions: their ids, the numbers that
-# a seed gives in each, or the last digit of a sum that it takes in parts.
-_LAYOUT = {
-    *("explain", "hint", "coalesce", "repartition", "repartitionByRange", "spark_partition_id"),
-    *("monotonically_increasing_id", "randomSplit", "sample", "sampleBy", "describe", "summary"),
+_WORST_FIRST = ("different", "error", "refused", "known", "order")
+# The docstrings whose output differs for a reason that the manual gives.
+_KNOWN = {
+    "it prints Spark's own plan": "DataFrame.explain DataFrame.hint",
+    "it depends on Spark's partitions": (
+        "monotonically_increasing_id spark_partition_id DataFrame.coalesce DataFrame.repartition"
+        " DataFrame.repartitionByRange DataFrame.randomSplit DataFrame.sample DataFrame.sampleBy"
+        " DataFrameStatFunctions.sampleBy"
+    ),
+    "a double's last digits": "cosh exp kurtosis log2 DataFrame.describe DataFrame.summary",
+    "an order that Spark does not promise": "listagg_distinct string_agg_distinct",
+    "Lochan finds partitions without being told": "Catalog.recoverPartitions",
 }
+_REASONS = {name: reason for reason, names in _KNOWN.items() for name in names.split()}
+_FOLLOWED = (4, 1)  # the release of Spark whose behaviour Lochan follows
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,8 @@ class Outcome:
     module: str
     name: str
     kind: str  # `passed`, or one of `_WORST_FIRST`
-    detail: str = ""
+    detail: str
+    is_newer: bool  # than the release that Lochan follows
 
 
 class _Runner(doctest.DocTestRunner):
@@ -140,10 +152,11 @@ def run(wanted: Sequence[str] = ()) -> Iterator[Outcome]:
             if kinds:
                 spark.sql("RESET")  # it may not have reached its own `unset`
             detail = dict(reversed(runner.problems)).get(kind, "")
-            owner, _, name = test.name.rpartition(".")
-            if kind == "different" and name in _LAYOUT and (owner or name.endswith("_id")):
-                kind = "layout"
-            yield Outcome(module, test.name, kind, detail)
+            if kind == "different" and test.name in _REASONS:
+                kind, detail = "known", f"{detail}{_REASONS[test.name]}"
+            added = re.search(r"versionadded:: (\d+)\.(\d+)", test.docstring)
+            is_newer = bool(added) and tuple(map(int, added.groups())) > _FOLLOWED
+            yield Outcome(module, test.name, kind, detail, is_newer)
 
 
 def main() -> int:
@@ -152,16 +165,20 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="MODULE or NAME")
     arguments = parser.parse_args()
     counts: dict[str, Counter[str]] = {}
+    followed = Counter[str]()
     for outcome in run(arguments.names):
+        followed[outcome.kind] += not outcome.is_newer
         counts.setdefault(outcome.module, Counter())[outcome.kind] += 1
         if outcome.kind != "passed":
-            raised = outcome.kind in ("refused", "error")
+            raised = outcome.kind in ("refused", "error", "known")
             brief = outcome.detail.strip().rpartition("\n")[2][:160] if raised else ""
             detail = f" {brief}" if arguments.brief else f"\n{outcome.detail}"
             print(f"== {outcome.kind} {outcome.module} {outcome.name}{detail}", flush=True)
     if not counts:
         parser.error("no docstring has such a name")
     counts["all"] = sum(counts.values(), Counter())
+    if followed.total():
+        counts["those in Spark {}.{}".format(*_FOLLOWED)] = followed
     for module, count in counts.items():
         passed, total = count["passed"], count.total()
         rest = "".join(f", {count[kind]} {kind}" for kind in _WORST_FIRST if count[kind])

@@ -62,8 +62,8 @@ def test_a_builder_gives_the_session_and_then_a_new_one(spark, conf):
 
 
 def test_a_builder_s_refused_setting_stops_every_plan_until_it_is_put_right(spark):
-    key = "spark.sql.mapKeyDedupPolicy"
-    SparkSession.builder.config(key, "LEGACY").getOrCreate()
+    key = "spark.sql.retainGroupColumns"
+    SparkSession.builder.config(key, "false").getOrCreate()
     for use in (spark.range(1).collect, lambda: spark.range(1).schema, spark.range(1).collect):
         with pytest.raises(UnsupportedOperationException, match=key):
             use()
@@ -94,7 +94,7 @@ def test_a_new_session_shares_tables_and_not_views(spark):
     ("use", "named"),
     [
         (lambda spark: spark.sparkContext.parallelize([1]), "sparkContext.parallelize"),
-        (lambda spark: spark.range(1).toJSON(), "toJSON"),
+        (lambda spark: spark.range(1).toJSON().map(len), "toJSON"),
         (lambda spark: spark.readStream.format("rate").load().schema, "readStream"),
         (lambda spark: spark.range(1).write.bucketBy(2, "id").saveAsTable("t"), "bucketBy"),
         (lambda spark: SparkSession.builder.master("yarn").getOrCreate().sql("select 1"), "yarn"),

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
 from lochan.catalog.session_catalog import CATALOG, view_key
 from lochan.catalog.store import TableEntry
 from lochan.commands.alter_table import catalog_definition
@@ -36,7 +38,7 @@ def find(statement: Statement, name: Name) -> tuple[TableEntry | None, Definitio
     snapshot = statement.snapshot(statement.writable(name))
     found = snapshot.definition
     comment = found.comment or (entry.comment if entry and entry.format != "delta" else None)
-    return entry, Definition(snapshot.schema, found.partition_columns, found.properties, comment)
+    return entry, replace(found, schema=snapshot.schema, comment=comment)
 
 
 def _rows(fields: Iterable[t.StructField], declared: bool = False) -> list[Row]:

@@ -1,6 +1,7 @@
 """`spark.catalog`. Most calls are a SQL statement; the client reads results by position."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import pyarrow as pa
@@ -11,7 +12,7 @@ from lochan.commands import describe, functions
 from lochan.commands.show import list_tables, matches
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow_schema
-from lochan.core.errors import AnalysisError, ParseError, Unsupported, quoted
+from lochan.core.errors import AnalysisError, LochanError, ParseError, Unsupported, quoted
 from lochan.core.settings import Options
 from lochan.plan import catalog_commands as c
 from lochan.plan import commands as cmd
@@ -179,7 +180,11 @@ def _table_row(statement: Statement, name: Name) -> Row:
         return name[-1], None, name[:-1], None, "TEMPORARY", True
     if (entry := statement.catalog.find(name)) is None:
         raise statement.catalog.not_found(name)
-    return entry.name, CATALOG, [entry.database], entry.comment, entry.kind.upper(), False
+    comment = entry.comment
+    if entry.format == "delta":  # its log has the comment, if it can be read
+        with suppress(LochanError):
+            comment = describe.find(statement, name)[1].comment
+    return entry.name, CATALOG, [entry.database], comment, entry.kind.upper(), False
 
 
 @_answers("list_tables", *_OBJECT)

@@ -1,6 +1,6 @@
 """Lets a job that was written for classic PySpark run on the embedded engine.
 
-Every change that Lochan makes to PySpark's classes is here, and those to Delta's are in
+Every change to the behaviour of PySpark's classes is made here, and those to Delta's in
 `delta.classic`. A session that is connected to a server keeps PySpark's own behaviour.
 """
 
@@ -20,6 +20,7 @@ from pyspark.sql.connect.session import SparkSession
 from pyspark.util import is_remote_only
 
 from lochan.core.errors import Unsupported
+from lochan.spark_connect import classic_frames
 from lochan.spark_connect.channel import InProcessBuilder
 from lochan.spark_connect.delta import classic as delta
 from lochan.spark_connect.protocol import pb
@@ -47,7 +48,8 @@ def _patch() -> None:
     SparkSession.sparkContext = _for_embedded(SparkSession, "sparkContext", SparkContext)
     DataFrameReader._df = _reading_at_once(DataFrameReader._df)
     DataFrameWriter.mode = _taking_every_mode(DataFrameWriter.mode)
-    DataFrame.toJSON = _for_embedded(DataFrame, "toJSON", _refuse_to_json)
+    DataFrame.fillna = classic_frames.casting_a_lone_entry(_is_embedded)
+    DataFrame.toJSON = _for_embedded(DataFrame, "toJSON", _to_json)
     SparkSession.newSession = _for_embedded(SparkSession, "newSession", _sibling)
     # Older clients lack these two.
     SparkSession.__enter__ = lambda spark: spark
@@ -115,13 +117,9 @@ def _sibling(spark: Any) -> Any:
     return spark.client._builder.session
 
 
-def _refuse_to_json(frame: Any) -> Callable[..., Any]:
+def _to_json(frame: Any) -> Callable[..., Any]:
     """A job expects an RDD of strings, where newer clients would give it a DataFrame of rows."""
-
-    def to_json(*arguments: object) -> None:
-        raise _no_rdds("toJSON")
-
-    return to_json
+    return lambda use_unicode=True: classic_frames.JsonRows(frame, _no_rdds)
 
 
 def _no_rdds(feature: str) -> Any:
