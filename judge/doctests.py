@@ -37,7 +37,7 @@ _LEFT_OUT_NAMES = re.compile(
     r"|^(current_|make_|to_|try_to_)time$|^time_(diff|trunc|to_|from_)|^(rdd|foreach.*)$"
 )
 _LEFT_OUT_USES = re.compile(
-    r"\.rdd\b|\bsc\.|sparkContext|\bTimeType\b|datetime\.time\(|\bTIME ?'|\bto_time\("
+    r"\.rdd\b|\bsc\.|sparkContext|\bTimeType\b|\btime\(\d|\bTIME ?'|\bto_time\("
     r"|(?i:cast\(.time.\))|python/test_support"  # the last is in Spark's source tree only
 )
 _FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE | doctest.IGNORE_EXCEPTION_DETAIL
