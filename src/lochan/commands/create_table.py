@@ -10,7 +10,7 @@ from lochan.catalog.store import TableEntry
 from lochan.commands import rules
 from lochan.commands.definition import define
 from lochan.commands.dispatch import runs
-from lochan.commands.writing import named, write_rows
+from lochan.commands.writing import data_columns, named, write_rows
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.core.json_types import to_json
@@ -53,7 +53,7 @@ def create_table(statement: Statement, command: CreateTable) -> None:
     if not exists and command.mode == "replace":
         raise catalog.not_found(command.name)
 
-    rows = None if command.query is None else statement.query(command.query)
+    rows = None if command.query is None else data_columns(table, statement.query(command.query))
     name = (entry.database, entry.name) if entry else None
     external = entry is None or entry.kind == "external"
     if not exists and external and rows is None and table.exists():
@@ -108,19 +108,14 @@ def create_table_like(statement: Statement, command: CreateTableLike) -> None:
 
 
 def _managed_location(statement: Statement, database: str, name: str) -> str:
-    """A renamed table keeps its directory, so the next table of its old name gets another."""
+    """Another directory if the usual one is in use, as it is by a table that was renamed."""
     catalog = statement.catalog
     usual = catalog.managed_location(database, name)
     directory = os.path.join(catalog.warehouse, usual)
     if storage_for(directory, statement.settings).stat(directory) is None:
         return usual
-    taken = (
-        entry.location
-        for other in catalog.databases()
-        for entry in catalog.store.tables(other)
-        if entry.kind == "managed" and (entry.database, entry.name) != (database, name)
-    )
-    return f"{usual}-{os.urandom(6).hex()}" if usual in taken else usual
+    taken = catalog.tables_inside(directory).keys() - {(database, name)}
+    return f"{usual}-{os.urandom(6).hex()}" if taken else usual
 
 
 def already_exists(*name: str) -> AnalysisError:
@@ -139,23 +134,39 @@ def new_entry(
     database, name = catalog.qualify(command.name)
     check_name(name)
     managed_location = _managed_location(statement, database, name)
-    given = spec.options.get("path") if spec.location is None else spec.location
+    given = _given_location(statement, database, spec)
     if given is None:
         entry = TableEntry(database, name, "managed", format, managed_location)
     else:
-        if spec.location is None:  # a DataFrame writer's path is from the working directory
-            given = resolve(given, statement.settings)
-        given = catalog.under(catalog.database_location(catalog.database(database)), given)
         entry = TableEntry(database, name, "external", format, given)
     if old and command.mode in ("replace", "create_or_replace"):
         if old.format != format:
             raise Unsupported(f"replacing a {old.format or 'view'} with a {format} table")
-        if given is not None and entry.location != catalog.location(old):
-            message = f"{quoted(name)} is at {catalog.location(old)}, and replacing cannot move it."
-            raise AnalysisError("DELTA_TABLE_LOCATION_MISMATCH", message)
+        check_same_location(statement, old, spec)
         entry = TableEntry(database, name, old.kind, format, old.location)
     kept = options.without(*_FOR_ONE_WRITE)
     return msgspec.structs.replace(entry, options=dict(kept), comment=spec.comment)
+
+
+def _given_location(statement: Statement, database: str, spec: TableSpec) -> str | None:
+    catalog = statement.catalog
+    if spec.location is not None:
+        return catalog.under(catalog.database_location(catalog.database(database)), spec.location)
+    # A DataFrame writer's path is from the working directory.
+    return resolve(spec.options["path"], statement.settings) if "path" in spec.options else None
+
+
+def check_same_location(statement: Statement, entry: TableEntry, spec: TableSpec) -> None:
+    given = _given_location(statement, entry.database, spec)
+    location = statement.catalog.location(entry)
+    storage = storage_for(location, statement.settings)
+    if given is None or given == location:
+        return
+    if (identity := storage.identity(location)) is None or identity != storage.identity(given):
+        message = (
+            f"{quoted(entry.name)} is at {location}, and this write cannot move it to {given}."
+        )
+        raise AnalysisError("DELTA_TABLE_LOCATION_MISMATCH", message)
 
 
 # `saveAsTable` passes these for its own write, and they must not apply to later ones.

@@ -59,7 +59,7 @@ def drop_database(statement: Statement, command: DropDatabase) -> None:
     if tables and not command.cascade:
         message = f"The schema {quoted(name)} holds tables or views. CASCADE drops them too."
         raise AnalysisError("SCHEMA_NOT_EMPTY", message)
-    for table in tables:
+    for table in sorted(tables, key=lambda one: one.kind == "managed"):  # others may be in those
         drop_entry(statement, table)
     catalog.store.drop_database(name)
     with suppress(OSError):  # files that are left there are not the catalog's

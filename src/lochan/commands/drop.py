@@ -27,7 +27,19 @@ def drop(statement: Statement, command: DropTable | DropView) -> None:
 
 
 def drop_entry(statement: Statement, entry: TableEntry) -> None:
-    """Never deletes an external table's files."""
-    if statement.catalog.store.drop_table(entry) and entry.kind == "managed":
-        location = statement.catalog.location(entry)
-        storage_for(location, statement.settings).delete_tree(location)
+    """Never deletes an external table's files, even those in a managed table's directory."""
+    catalog = statement.catalog
+    if not catalog.store.drop_table(entry) or entry.kind != "managed":
+        return
+    location = catalog.location(entry)
+    storage = storage_for(location, statement.settings)
+    kept = tuple(
+        f"{location}/{path}".rstrip("/") + "/" for path in catalog.tables_inside(location).values()
+    )
+    if not kept:
+        storage.delete_tree(location)
+        return
+    for found in list(storage.walk(location)):
+        is_kept = f"{found.path}/".startswith(kept)
+        if not is_kept and not (found.is_directory and storage.names(found.path)):
+            storage.delete(found.path)

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
+from lochan.catalog.session_catalog import view_key
 from lochan.commands.alignment import assign, delta_errors, find_field
 from lochan.commands.defaults import with_defaults
 from lochan.commands.dispatch import runs
 from lochan.commands.rules import check_dependents
-from lochan.commands.writing import Scope, Structs, json_text, write_rows
+from lochan.commands.writing import Scope, Structs, data_columns, json_text, write_rows
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.functions.casts.cast import cast
@@ -16,6 +17,8 @@ from lochan.plan import operators as op
 from lochan.plan.catalog_commands import PartitionSpec
 from lochan.plan.commands import Insert
 from lochan.plan.expressions import Expression
+from lochan.plan.relations import Table as TableName
+from lochan.planning.formats import TRANSACTIONAL
 from lochan.planning.statement import Statement
 from lochan.sql.parser import parse_expression
 from lochan.tables.evolution import merge_schemas, parts, with_parts
@@ -31,8 +34,8 @@ Values = list[tuple[str, typed.Expression]]
 
 @runs(Insert)
 def insert(statement: Statement, command: Insert) -> None:
-    table = statement.writable(command.table.name, command.table.options)
-    snapshot = statement.snapshot(table)
+    snapshot = _target(statement, command.table)
+    table = snapshot.table
     static = partition_values(statement, snapshot, command.partition)
     with delta_errors(table, {} if command.columns else _DELTA_ERRORS):
         rows, values = _values(statement, snapshot, command, static)
@@ -53,6 +56,16 @@ def insert(statement: Statement, command: Insert) -> None:
             scope=scope,
             missing_error="DELTA_INSERT_COLUMN_MISMATCH",
         )
+
+
+def _target(statement: Statement, name: TableName) -> Snapshot:
+    """As in Spark, a temporary view stands for a table if it only reads it, with no SELECT."""
+    if view_key(name.name) in statement.views:
+        plan = statement.analyzer.relation(name).plan
+        scanned = plan.source if isinstance(plan, op.Scan) else None
+        if isinstance(scanned, Snapshot) and scanned.table.format in TRANSACTIONAL:
+            return scanned
+    return statement.snapshot(statement.writable(name.name, name.options))
 
 
 def overwrite_scope(
@@ -122,13 +135,15 @@ def _values(
     """The query, and the table's column for each of its own."""
     schema, rules = snapshot.data_schema, snapshot.rules
     if command.by_name:
-        rows = statement.query(command.query)
+        rows = data_columns(snapshot.table, statement.query(command.query))
         return rows, [*((column.name, column) for column in rows.output), *static.items()]
     fields = [field for field in schema.fields if field.name not in static]
     if command.columns:
         fields = [find_field(schema, name) for name in command.columns]
     query, keywords = with_defaults(statement, command.query, fields)
     rows = statement.query(query)
+    if len(rows.output) > len(fields):
+        rows = data_columns(snapshot.table, rows)
     names = [field.name for field in fields]
     computed = {*rules.generated, *rules.identities}
     if snapshot.table.merges_schema and not command.columns:

@@ -2,20 +2,21 @@
 
 import msgspec
 
-from lochan.commands.create_table import create_table, remove_empty_directories
+from lochan.commands.create_table import check_same_location, create_table, remove_empty_directories
 from lochan.commands.definition import define
 from lochan.commands.dispatch import runs
 from lochan.commands.insert import insert, overwrite_scope
 from lochan.commands.rules import check_dependents
-from lochan.commands.writing import json_text, named, write_rows
-from lochan.core.errors import AnalysisError, quoted
-from lochan.plan import operators as op
+from lochan.commands.writing import data_columns, json_text, named, write_rows
+from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.plan.commands import CreateTable, Insert, Save
 from lochan.plan.relations import Table as TableName
 from lochan.planning.formats import TRANSACTIONAL
 from lochan.planning.statement import Statement
 from lochan.tables.evolution import query_schema
 from lochan.tables.table import Operation, Snapshot, Table
+
+_MARKERS = {"delta": "_delta_log", "hudi": ".hoodie/hoodie.properties"}
 
 
 @runs(Save)
@@ -34,6 +35,8 @@ def save(statement: Statement, command: Save) -> None:
     if spec.format and statement.format_name(spec.format) != table.format:
         message = f"{quoted(*command.name)} is a {table.format} table, not a {spec.format} one."
         raise AnalysisError("DATA_SOURCE_TABLE_FORMAT_MISMATCH", message)
+    if table.format != "delta" or command.mode == "overwrite":  # Delta's append ignores a path
+        check_same_location(statement, entry, spec)
     replaces = command.mode == "overwrite" and _overwrite_replaces(table)
     if replaces and table.format == "delta":  # it keeps its properties, which REPLACE would not
         _save_anew(statement, table, command, exists=True)
@@ -50,6 +53,10 @@ def save(statement: Statement, command: Save) -> None:
 
 def _save_to_path(statement: Statement, command: Save) -> None:
     spec = command.spec
+    if (spec.format or "").lower() == "noop":
+        for _ in statement.engine.stream(statement.query(command.query)):
+            pass
+        return
     path = spec.options.get("path") if spec.location is None else spec.location
     if path is None:
         raise AnalysisError("PATH_NOT_SPECIFIED", "`save` needs a path.")
@@ -63,6 +70,8 @@ def _save_to_path(statement: Statement, command: Save) -> None:
         error_class = "DELTA_PATH_EXISTS" if table.format == "delta" else "PATH_ALREADY_EXISTS"
         message = f"{table.location} already exists. Set the mode to append or overwrite."
         raise AnalysisError(error_class, message)
+    if not exists and table.format in TRANSACTIONAL:
+        _check_unclaimed(table)
     replaces = command.mode == "overwrite" and _overwrite_replaces(table)
     if exists and table.format in TRANSACTIONAL and not replaces:
         _save_into(statement, statement.snapshot(table), command)
@@ -70,9 +79,27 @@ def _save_to_path(statement: Statement, command: Save) -> None:
         _save_anew(statement, table, command, exists)
 
 
+def _check_unclaimed(table: Table) -> None:
+    """Two tables in one directory would diverge unseen, and one's VACUUM empty the other."""
+    storage, directory = table.storage, table.location
+    names = storage.names(directory)
+    # A directory with data files may be a partition of a table further up.
+    has_data = any(name.endswith(".parquet") or "=" in name for name in names)
+    while "/" in directory:
+        for format, marker in _MARKERS.items():
+            is_ours = (format, directory) == (table.format, table.location)
+            if not is_ours and storage.stat(f"{directory}/{marker}"):
+                message = (
+                    f"Cannot create a {table.format} table at {table.location}, which holds"
+                    f" files of the {format} table at {directory}."
+                )
+                raise AnalysisError("LOCATION_ALREADY_EXISTS", message)
+        directory = directory.rpartition("/")[0] if has_data else ""
+
+
 def _save_anew(statement: Statement, table: Table, command: Save, exists: bool) -> None:
     """The rows give the schema."""
-    spec, rows = command.spec, _data_columns(table, statement.query(command.query))
+    spec, rows = command.spec, data_columns(table, statement.query(command.query))
     if exists and table.format == "delta" and not spec.cluster_by:
         spec = msgspec.structs.replace(spec, cluster_by=table.snapshot().definition.cluster_by)
     definition = define(statement, table.format, spec, query_schema(rows.schema))
@@ -93,6 +120,8 @@ def _overwrite_replaces(table: Table) -> bool:
     """Delta passes over overwriteSchema when replaceWhere keeps some of the rows."""
     options = table.options
     if table.save_overwrite_replaces:
+        if table.format == "hudi" and "replaceWhere" in options:  # Hudi would drop every row
+            raise Unsupported("replaceWhere on Hudi tables", "Append with insert_overwrite.")
         return True
     if not options.boolean("overwriteSchema") or "replaceWhere" in options:
         return False
@@ -124,7 +153,7 @@ def _check_layout(snapshot: Snapshot, command: Save) -> None:
 def _save_into(statement: Statement, snapshot: Snapshot, command: Save) -> None:
     table = snapshot.table
     _check_layout(snapshot, command)
-    rows = _data_columns(table, statement.query(command.query))
+    rows = data_columns(table, statement.query(command.query))
     schema = snapshot.schema_after_save(rows.schema)
     check_dependents(statement, snapshot, schema)
     scope, parameters = None, {"mode": "Append"}
@@ -134,8 +163,3 @@ def _save_into(statement: Statement, snapshot: Snapshot, command: Save) -> None:
     operation = Operation("save", parameters, None if schema == snapshot.data_schema else schema)
     with snapshot.begin(operation) as transaction:
         write_rows(statement, table, transaction, rows, named(rows), structs="padded", scope=scope)
-
-
-def _data_columns(table: Table, rows: op.Operator) -> op.Operator:
-    """Without those that the format fills in, so that rows read from a table can be saved."""
-    return op.project(rows, [c for c in rows.output if c.name not in table.meta_columns])

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from lochan.analysis.analyzer import Bound
+from msgspec.structs import replace
+
+from lochan.analysis.bound import Bound, bind
+from lochan.catalog.store import TableEntry
 from lochan.commands.alignment import assign_cast, delta_errors, padded, updated_values
 from lochan.commands.defaults import default_value, is_default
 from lochan.commands.dispatch import NOTHING, columns
@@ -29,12 +32,8 @@ class Target:
     def __init__(self, statement: Statement, relation: Relation) -> None:
         self._statement = statement
         self._analyzer = statement.analyzer
-        self.bound = statement.analyzer.relation(relation)
+        self.bound, self.snapshot = whole_table(statement, relation)
         self.scan = self.bound.plan
-        if not isinstance(self.scan, op.Scan) or not isinstance(self.scan.source, Snapshot):
-            message = "UPDATE, DELETE and MERGE need a table as their target, not a view or query."
-            raise AnalysisError("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", message)
-        self.snapshot = self.scan.source
         self.table = self.snapshot.table
         if not self.snapshot.row_id:
             raise Unsupported(f"changing rows in {self.table.format} files", "Use Delta or Hudi.")
@@ -100,6 +99,35 @@ class Target:
         predicates = pushable(condition, self.bound.columns)
         used = typed.column_ids(build.all_of(predicates))
         return Condition(tuple(c for c in self.bound.columns if c.id in used), tuple(predicates))
+
+
+def whole_table(statement: Statement, relation: Relation) -> tuple[Bound, Snapshot]:
+    """A scan of the table. A temporary view of all its rows and columns may stand for it."""
+    known = len(statement.analyzer.inputs)
+    bound = statement.analyzer.relation(relation)
+    inputs = statement.analyzer.inputs[known:]
+    plan = bound.plan
+    while isinstance(plan, op.Project) and all(
+        isinstance(value, typed.Column) and value.name == column.name
+        for column, value in zip(plan.output, plan.expressions, strict=True)
+    ):
+        plan = plan.child
+    shown = {column.name: column for column in bound.columns}
+    if (
+        not isinstance(plan, op.Scan)
+        or not isinstance(plan.source, Snapshot)
+        or sorted(c.name for c in bound.columns) != sorted(plan.source.schema.names)
+        or any(isinstance(one, TableEntry) and one.kind == "view" for one in inputs)
+    ):
+        message = "The target must be a table, or a temporary view of all its rows and columns."
+        raise AnalysisError("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", message)
+    if plan is not bound.plan:
+        width = len(shown)
+        scan = replace(
+            plan, output=(*(shown[c.name] for c in plan.output[:width]), *plan.output[width:])
+        )
+        bound = bind(scan, bound.full_name(bound.columns[0])[:-1], bound.columns)
+    return bound, plan.source
 
 
 def row_counts(*names: str) -> Callable[[Statement, Update | Delete | Merge], t.StructType]:

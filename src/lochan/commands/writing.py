@@ -30,6 +30,12 @@ def named(rows: op.Operator) -> list[tuple[str, typed.Expression]]:
     return [(column.name, column) for column in rows.output]
 
 
+def data_columns(table: Table, rows: op.Operator) -> op.Operator:
+    """Without those that the format fills in, so that rows read from a table can be saved."""
+    kept = [column for column in rows.output if column.name not in table.meta_columns]
+    return rows if len(kept) == len(rows.output) else op.project(rows, kept)
+
+
 def left_out(
     statement: Statement,
     table: Table,

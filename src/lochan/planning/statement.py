@@ -19,6 +19,7 @@ from lochan.plan.operators import Operator, Source
 from lochan.plan.relations import DataSource, Pinned, Relation
 from lochan.plan.user_functions import UserFunction
 from lochan.planning import formats, holding, table_functions
+from lochan.planning.path_suffixes import for_reading
 from lochan.planning.scans import plan_scans
 from lochan.sql.parser import parse_query
 from lochan.storage.locations import resolve
@@ -64,7 +65,7 @@ class Statement:
             return _current(View(name, query, inside, temporary.columns, query, query), options)
         entry = self.catalog.find(name, self.context.database)
         if entry is None:
-            return NamedSource(name, self.source(self._table_by_path(name, options)))
+            return NamedSource(name, self.source(for_reading(self._table_by_path(name, options))))
         qualifier = (CATALOG, entry.database, entry.name)
         if entry.kind != "view":
             source = self.source(self.table_for(entry, options))
@@ -125,7 +126,7 @@ class Statement:
             return files.snapshot()
         if len(paths) > 1 or read.schema is not None:
             raise Unsupported(f"reading {format} from several paths, or with a given schema")
-        return self.source(self.table_at(format, paths[0], options))
+        return self.source(for_reading(self.table_at(format, paths[0], options)))
 
     def table_function(self, name: str, arguments: Sequence[typed.Expression]) -> Source | None:
         read = table_functions.as_read(name, arguments, self.context)

@@ -1,6 +1,5 @@
 """Compaction: merges each file slice's logs into a new base file. Callers hold the table's lock."""
 
-from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,7 +19,14 @@ from lochan.tables.hudi.merge_rules import merge_rules
 from lochan.tables.hudi.metadata_table import drop_metadata_table, metadata_partitions
 from lochan.tables.hudi.table import HudiSnapshot, HudiTable
 from lochan.tables.hudi.table_config import MERGE_ON_READ
-from lochan.tables.hudi.timeline import COMMIT, COMPACTION, DELTA_COMMIT, Instant, Timeline
+from lochan.tables.hudi.timeline import (
+    COMMIT,
+    COMPACTION,
+    DELTA_COMMIT,
+    Instant,
+    Timeline,
+    parse_time,
+)
 from lochan.tables.hudi.write_config import write_config
 from lochan.tables.table import Operation
 
@@ -50,7 +56,7 @@ def is_due(table: HudiTable) -> bool:
     if not since:
         return False
     many = len(since) >= options.integer("hoodie.compact.inline.max.delta.commits", 5)
-    age = _moment(timeline.new_time()) - _moment(last or since[0])
+    age = parse_time(timeline.new_time()) - parse_time(last or since[0])
     old = age.total_seconds() >= options.integer("hoodie.compact.inline.max.delta.seconds", 3600)
     answers = dict.fromkeys(("NUM_COMMITS", "NUM_COMMITS_AFTER_LAST_REQUEST"), many)
     answers |= {"TIME_ELAPSED": old, "NUM_AND_TIME": many and old, "NUM_OR_TIME": many or old}
@@ -118,10 +124,6 @@ def run(table: HudiTable, time: str) -> None:
 
 def _timeline(table: HudiTable) -> Timeline:
     return Timeline(table.storage, table.location, table.latest().config)
-
-
-def _moment(time: str) -> datetime:
-    return datetime.strptime(time[:14], "%Y%m%d%H%M%S")
 
 
 def _key_generator(snapshot: HudiSnapshot) -> KeyGenerator:

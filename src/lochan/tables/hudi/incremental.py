@@ -12,7 +12,7 @@ from lochan.tables.hudi.file_system_view import FileSlice, latest_view, view_as_
 from lochan.tables.hudi.schema import COMMIT_TIME
 from lochan.tables.hudi.table import HudiSnapshot, HudiTable
 from lochan.tables.hudi.table_config import TableConfig
-from lochan.tables.hudi.timeline import Timeline, instant_time
+from lochan.tables.hudi.timeline import Timeline
 
 _BEGIN = "hoodie.datasource.read.begin.instanttime"
 _END = "hoodie.datasource.read.end.instanttime"
@@ -41,10 +41,10 @@ class Incremental:
         if not config.has_meta_fields:
             message = "An incremental query needs the meta fields, which this table does not fill."
             raise AnalysisError("HUDI_INVALID_OPTION", message)
-        self._begin = _bound(options[_BEGIN])
         timeline = Timeline(table.storage, table.location, config)
+        self._begin = _bound(timeline, options[_BEGIN])
         view = latest = latest_view(table.location, timeline)
-        end = _bound(options[_END]) if _END in options else None
+        end = _bound(timeline, options[_END]) if _END in options else None
         times = {commit.time: commit.completion_time or commit.time for commit in latest.commits}
         if end is not None and end < max(times.values(), default=""):
             view = view_as_of(table.location, timeline, end, by_completion=True)
@@ -76,7 +76,9 @@ class Incremental:
         return max(times) > self._begin or not self._late.isdisjoint(times)
 
 
-def _bound(text: str) -> str:
+def _bound(timeline: Timeline, text: str) -> str:
     """Any digits will do, since times compare as text: `000` is the usual first one."""
     text = text.strip()
-    return "" if text.lower() == "earliest" else text if text.isdigit() else instant_time(text)
+    if text.lower() == "earliest":
+        return ""
+    return text if text.isdigit() else timeline.instant_time(text)

@@ -16,7 +16,7 @@ from lochan.tables.hudi.file_system_view import EMPTY_VIEW, latest_view, view_as
 from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.schema import META_COLUMNS
 from lochan.tables.hudi.table_config import COPY_ON_WRITE, TableConfig, load_config
-from lochan.tables.hudi.timeline import Timeline, instant_time
+from lochan.tables.hudi.timeline import Timeline
 from lochan.tables.table import Definition, Operation, Table, Transaction
 
 _SETTINGS = ("hoodie.", "parquet.avro.")
@@ -103,7 +103,7 @@ class HudiTable(Table):
         if as_of is None:
             view = latest_view(self.location, timeline)
         else:
-            time = instant_time(as_of)
+            time = timeline.instant_time(as_of)
             view = timeline.despite_archival(lambda: view_as_of(self.location, timeline, time))
         if self.is_read_optimized:
             view = view.with_slices(replace(s, logs=()) for s in view.slices if s.base_file)

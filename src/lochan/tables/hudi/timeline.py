@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, TypeVar
 
 import msgspec
@@ -22,6 +23,8 @@ COMPACTION = "compaction"
 
 _FILE_NAME = re.compile(r"(\d+)(?:_(\d+))?(?:\.(?!inflight)([a-z]+))?(?:\.(requested|inflight))?")
 _FORMAT = "%Y%m%d%H%M%S%f"
+_ZONE_STEP = timedelta(minutes=15)
+_WESTERNMOST = timedelta(hours=12)
 
 
 class Instant(Struct, frozen=True):
@@ -105,38 +108,65 @@ class Timeline:
 
     def new_time(self) -> str:
         """Above every time so far, even if a writer's clock or zone was ahead of ours."""
-        in_utc = self.config.values.get("hoodie.table.timeline.timezone", "").upper() == "UTC"
-        now = format_time(datetime.now(UTC) if in_utc else on_our_clock(datetime.now(UTC)))
+        now = format_time(self.on_clock(datetime.now(UTC)))
         newest = max((max(i.time, i.completion_time or "") for i in self.instants), default="")
         if now > newest:
             return now
-        # Old releases wrote whole seconds, and services add digits to a commit's time.
-        last = datetime.strptime(newest.ljust(17, "9")[:17], _FORMAT)
-        return format_time(last + timedelta(milliseconds=1))
+        return format_time(parse_time(newest) + timedelta(milliseconds=1))
 
+    def on_clock(self, moment: datetime) -> datetime:
+        """The earliest of local time, UTC, which most clusters keep, and other writers' times.
 
-def on_our_clock(moment: datetime) -> datetime:
-    """Local time, as in Hudi, but never ahead of UTC, which most clusters keep.
+        Spark does not look at the newest instant, and its write is lost if it gets an earlier one.
+        """
+        utc = moment.astimezone(UTC).replace(tzinfo=None)
+        if self.config.values.get("hoodie.table.timeline.timezone", "").upper() == "UTC":
+            return utc
+        return min(moment.astimezone().replace(tzinfo=None), utc - self._writers_behind_utc)
 
-    Spark does not look at the newest instant, and its write is lost if it gets an earlier one.
-    """
-    return min(moment.astimezone(zone).replace(tzinfo=None) for zone in (None, UTC))
+    @cached_property
+    def _writers_behind_utc(self) -> timedelta:
+        """An instant's first file is written just after its time is taken, which shows the zone.
+
+        The files of a copied table are late by any amount, but each follows the last at once. So
+        a loose fit counts only for a write that took a while.
+        """
+        written = {
+            entry.name: datetime(1970, 1, 1) + timedelta(milliseconds=entry.modified)
+            for entry in self.storage.entries(self.directory)
+        }
+        done = {i.time: written.get(i.file_name) for i in self.instants if i.state == "completed"}
+        behind = timedelta()
+        for instant in self.instants:
+            if instant.state == "requested" and (began := written.get(instant.file_name)):
+                with suppress(ValueError, OverflowError):  # Hudi reserves times that are no dates
+                    late = began - parse_time(instant.time)
+                    zone = round(late / _ZONE_STEP) * _ZONE_STEP
+                    took = ((done.get(instant.time) or began) - began).total_seconds()
+                    misfit = abs(late - zone).total_seconds()
+                    if zone <= _WESTERNMOST and misfit < (60 if took > 0.2 else 0.1):
+                        behind = max(behind, zone)
+        return behind
+
+    def instant_time(self, text: str) -> str:
+        """Like Hudi, this takes a date and time to be in the timeline's zone."""
+        if re.fullmatch(r"\d{14}|\d{17,20}", text):
+            return text
+        try:
+            moment = datetime.fromisoformat(text)
+            return format_time(self.on_clock(moment) if moment.tzinfo else moment)
+        except (ValueError, OverflowError):
+            message = f"'{text}' is no instant time (yyyyMMddHHmmssSSS), date, or date and time."
+            raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message) from None
 
 
 def format_time(moment: datetime) -> str:
     return f"{moment.year:04}{moment:%m%d%H%M%S%f}"[:17]
 
 
-def instant_time(text: str) -> str:
-    """Like Hudi, this takes a date and time to be in the timeline's zone."""
-    if re.fullmatch(r"\d{14}|\d{17,20}", text):
-        return text
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        message = f"'{text}' is no instant time (yyyyMMddHHmmssSSS), date, or date and time."
-        raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message) from None
-    return format_time(on_our_clock(moment) if moment.tzinfo else moment)
+def parse_time(time: str) -> datetime:
+    """Old releases wrote whole seconds, and services add digits to a commit's time."""
+    return datetime.strptime(time.ljust(17, "9")[:17], _FORMAT)
 
 
 @lru_cache(maxsize=16384)

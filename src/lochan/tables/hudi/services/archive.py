@@ -14,7 +14,7 @@ from lochan.tables.hudi.commit_metadata import CommitMetadata, read_record
 from lochan.tables.hudi.services import records
 from lochan.tables.hudi.services.records import Record
 from lochan.tables.hudi.services.state import COMMITS, TableState
-from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant, format_time, on_our_clock
+from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant, format_time
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -62,7 +62,7 @@ def completion_time(state: TableState, instant: Instant) -> str:
         return instant.completion_time
     entry = state.storage.stat(state.timeline.path(instant))
     written = datetime.fromtimestamp(entry.modified / 1000 if entry else 0, UTC)
-    return max(instant.time, format_time(on_our_clock(written)))
+    return max(instant.time, format_time(state.timeline.on_clock(written)))
 
 
 def _log_directory(state: TableState) -> str:

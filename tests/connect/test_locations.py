@@ -1,0 +1,57 @@
+"""Where a DataFrame's rows may go, and where they are read from."""
+
+import pytest
+from pyspark.errors import PySparkException
+
+
+def writer(spark, format, id):
+    rows = spark.sql(f"select {id} id, 'x/y' p")
+    return rows.write.format(format).option("hoodie.table.name", "t").mode("overwrite")
+
+
+def ids(frame):
+    return [row.id for row in frame.collect()]
+
+
+@pytest.mark.parametrize(("ours", "other"), [("delta", "hudi"), ("hudi", "delta")])
+def test_a_new_table_does_not_share_anothers_files(spark, tmp_path, ours, other):
+    path = tmp_path / "t"
+    writer(spark, ours, 1).partitionBy("p").save(str(path))
+    before = sorted(path.rglob("*"))
+    partition = next(path.rglob("*.parquet")).parent
+    for format, place in [(other, path), (other, partition), (ours, partition)]:
+        with pytest.raises(PySparkException, match="LOCATION_ALREADY_EXISTS"):
+            writer(spark, format, 2).save(str(place))
+    assert sorted(path.rglob("*")) == before
+
+
+@pytest.mark.parametrize(("format", "mode"), [("delta", "overwrite"), ("hudi", "append")])
+def test_a_name_and_a_path_must_agree(spark, tmp_path, format, mode):
+    writer(spark, format, 1).saveAsTable("t", path=str(tmp_path / "a"))
+    with pytest.raises(PySparkException, match="LOCATION_MISMATCH"):
+        writer(spark, format, 2).saveAsTable("t", mode=mode, path=str(tmp_path / "b"))
+    assert ids(spark.table("t")) == [1]
+    writer(spark, format, 3).saveAsTable("t", path=f"file://{tmp_path}/a/")
+    assert ids(spark.table("t")) == [3]
+
+
+def test_a_delta_path_may_end_in_a_version_or_time(spark, tmp_path):
+    path = str(tmp_path / "t")
+    for id in (1, 2):
+        writer(spark, "delta", id).save(path)
+    assert ids(spark.read.load(f"{path}@v0", "delta")) == [1]
+    with pytest.raises(PySparkException, match=r"\(2001-02-03 04:05:06\.007\) is before"):
+        ids(spark.sql(f"select id from delta.`{path}@20010203040506007`"))
+    writer(spark, "delta", 3).save(f"{path}@v0")
+    assert ids(spark.read.load(f"{path}@v0", "delta")) == [3]
+
+
+def test_a_hudi_path_may_end_in_stars(spark, tmp_path):
+    path = str(tmp_path / "t")
+    writer(spark, "hudi", 1).partitionBy("p").save(path)
+    with pytest.raises(PySparkException, match="replaceWhere"):
+        writer(spark, "hudi", 2).option("replaceWhere", "id = 2").save(path)
+    for stars in ("/*/*", "/*/*/*"):
+        assert ids(spark.read.load(path + stars, "hudi")) == [1]
+    with pytest.raises(PySparkException, match="glob"):
+        ids(spark.read.load(f"{path}/*", "hudi"))

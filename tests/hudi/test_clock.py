@@ -1,0 +1,34 @@
+"""Spark loses a write whose instant is below the newest, so ours must not run ahead of it."""
+
+import os
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from lochan.tables.hudi.timeline import format_time, parse_time
+
+
+@pytest.mark.parametrize(
+    ("late", "took", "behind"),
+    [
+        (timedelta(hours=11, seconds=3), 5, 11),
+        (timedelta(hours=9.5), 0, 9.5),
+        (timedelta(hours=11, seconds=3), 0, 0),  # copied
+        (timedelta(hours=11, minutes=7), 5, 0),
+        (timedelta(hours=24), 5, 0),
+    ],
+)
+def test_instants_follow_a_writer_further_west(db, tmp_path, late, took, behind):
+    db.sql("create table t (id int) using hudi")
+    timeline = tmp_path / "warehouse/t/.hoodie"
+    began = datetime.now(UTC) - timedelta(days=1)
+    time = format_time(began - late)
+    for suffix, delay in [("commit.requested", 0), ("inflight", 0), ("commit", took)]:
+        file = timeline / f"{time}.{suffix}"
+        file.write_text('{"partitionToWriteStats": {}}' if suffix == "commit" else "")
+        os.utime(file, (began.timestamp() + delay,) * 2)
+    db.sql("insert into t values (1)")
+    [(ours,)] = db.sql("select _hoodie_commit_time from t").rows()
+    utc = datetime.now(UTC).replace(tzinfo=None)
+    expected = min(datetime.now(), utc - timedelta(hours=behind))
+    assert abs(parse_time(ours) - expected) < timedelta(minutes=5)
