@@ -24,7 +24,9 @@ def define(
     name: tuple[str, str] | None = None,
 ) -> Definition:
     computed = tuple(rule for rule in spec.rules if rule.generated or rule.identity)
-    if format != "delta" and (computed or spec.cluster_by):
+    # Spark passes over clusterBy when it saves plain files to a path.
+    is_clustered = spec.cluster_by and (name or format == "hudi")
+    if format != "delta" and (computed or is_clustered):
         raise unsupported(format, "generated or identity columns" if computed else "CLUSTER BY")
     if format == "hudi" and spec.rules:
         raise unsupported(format, "default values")

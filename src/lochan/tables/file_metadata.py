@@ -1,11 +1,11 @@
 """The hidden `_metadata` column: where a row is stored."""
 
 from collections.abc import Callable, Sequence
-from urllib.parse import quote
 
 from lochan.core import types as t
 from lochan.plan import build, dialect
 from lochan.plan.typed import Expression, literal
+from lochan.storage import locations
 
 NAME = "_metadata"
 _FILE = {
@@ -29,7 +29,7 @@ def field(tracks_rows: bool, has_positions: bool = True) -> t.StructField:
 
 
 def uri(path: str) -> str:
-    return ("file:" if path.startswith("/") else "") + quote(path, safe="/:@&=+$,;!*'()")
+    return locations.escape(locations.to_uri(path))
 
 
 def value(

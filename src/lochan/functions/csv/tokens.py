@@ -4,7 +4,6 @@ Where quotes are out of place, this does what univocity, Spark's parser, does.
 """
 
 from collections.abc import Iterator
-from functools import cache
 
 from msgspec import Struct
 
@@ -30,15 +29,12 @@ class Dialect(Struct, frozen=True):
     trims_trailing: bool
     marks_empty: bool
 
-    @property
-    def blanks(self) -> str:
-        return "".join(blank for blank in _BLANKS if blank not in self.separator)
-
     def trimmed(self, text: str) -> str:
-        """In SQL."""
-        for wanted, function in ((self.trims_leading, "ltrim"), (self.trims_trailing, "rtrim")):
-            text = f"{function}({text}, {string(_BLANKS)})" if wanted else text
-        return text
+        """In SQL. DuckDB is slow to trim a set of characters, so most text goes around that."""
+        ends = [r"^[\x00- ]+"] * self.trims_leading + [r"[\x00- ]+$"] * self.trims_trailing
+        trimmed = f"regexp_replace({text}, '{'|'.join(ends)}', '', 'g')"
+        is_padded = f"{text} < '!' OR ({text})[-1] < '!'"
+        return f"CASE WHEN {is_padded} THEN {trimmed} ELSE {text} END" if ends else text
 
     def patterns(self) -> tuple[str, str]:
         """For a well-formed field, and for a record of them."""
@@ -63,6 +59,14 @@ def tokens(record: Expression, dialect: Dialect) -> Expression:
     template = f"CASE WHEN NOT contains($0, {quote}) THEN {plain}"
     if len(dialect.separator) == 1:
         field, whole = dialect.patterns()
+        if not (dialect.marks_empty or dialect.trims_leading or dialect.trims_trailing):
+            # Most quotes guard nothing, and dropping them is far quicker.
+            bare = f"[^{_code(dialect.separator + dialect.quote + dialect.escape)}]*"
+            idle = f"({_code(dialect.quote)}{bare}{_code(dialect.quote)}|{bare})"
+            template += (
+                f" WHEN regexp_full_match($0, '{idle}({_code(dialect.separator)}{idle})*')"
+                f" THEN string_split(replace($0, {quote}, ''), {separator})"
+            )
         found = f"regexp_extract_all({separator} || $0, '{_code(dialect.separator)}{field}')"
         template += (
             f" WHEN regexp_full_match($0, '{whole}')"
@@ -100,16 +104,11 @@ def record_end(text: str, start: int, dialect: Dialect, newline: str) -> int:
     return max(end for _, end in _Scanner(text, dialect, newline).fields(start))
 
 
-@cache
-def _blanks(dialect: Dialect, newline: str) -> frozenset[str]:
-    return frozenset(dialect.blanks) - {newline}
-
-
 class _Scanner:
     def __init__(self, text: str, dialect: Dialect, newline: str) -> None:
         self._text, self._dialect = text, dialect
         self._stops = (dialect.separator, newline) if newline else (dialect.separator,)
-        self._blanks = _blanks(dialect, newline)
+        self._blanks = set(_BLANKS) - {newline, *dialect.separator}
 
     def fields(self, at: int) -> Iterator[tuple[str, int]]:
         """Each with the place where it ends."""
@@ -141,6 +140,7 @@ class _Scanner:
     def _quoted(self, at: int) -> tuple[str, int]:
         text, quote, escape = self._text, self._dialect.quote, self._dialect.escape
         value = [quote] if at == len(text) else []
+        is_derailed = False
         while at < len(text):
             character, following = text[at], text[at + 1 : at + 2]
             at += 1
@@ -154,14 +154,30 @@ class _Scanner:
             elif following == quote:
                 value.append(quote)
             elif following == escape:
-                return self._escaped("".join(value) + quote, at)
+                at, is_derailed = self._derailed(at, value), True
+                character = escape
             else:  # the quotes were not meant as such, and the field ends at the next separator
                 return self._plain(quote + "".join(value) + text[at - 1 : end + 1], end + 1)
+            if is_derailed and character in (quote, escape) and self._is_stop(at):
+                break
         return "".join(value), at
 
-    def _escaped(self, head: str, at: int) -> tuple[str, int]:
-        """The rest of a field whose closing quote has an escape after it."""
-        rest, end = self._plain("", at)
+    def _derailed(self, at: int, value: list[str]) -> int:
+        """After a quote that an escape follows, univocity reads to a separator, and drops that."""
         quote, escape = self._dialect.quote, self._dialect.escape
-        parts = (part.replace(escape + quote, quote) for part in rest.split(escape * 2))
-        return head + escape.join(parts), end
+        pending = quote
+        while not self._is_stop(at):
+            character = self._text[at]
+            at += 1
+            if pending == quote:
+                value.append(quote)
+            if (
+                character not in (quote, escape)
+                or pending == escape
+                or (pending and character == escape)
+            ):
+                value.append(character)
+                pending = ""
+            else:
+                pending = character
+        return min(at + 1, len(self._text))

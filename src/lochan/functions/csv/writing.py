@@ -83,7 +83,8 @@ def _field(value: Expression, options: CsvOptions, newline: str, is_first: bool)
         f"CASE WHEN $0 = '' THEN {string(empty)}"
         f" WHEN {'TRUE' if quotes_all else ' OR '.join(tests)} THEN {quoted} ELSE $0 END"
     )
-    trimmed = native(t.STRING, dialect.trimmed("$0"), text)
-    written = once(trimmed, lambda one: native(t.STRING, template, one))
+    if value.type == t.STRING:
+        text = once(text, lambda one: native(t.STRING, dialect.trimmed("$0"), one))
+    written = once(text, lambda one: native(t.STRING, template, one))
     null = string(quote + options.null_value + quote) if quotes_all else null
     return native(t.STRING, f"coalesce($0, {null})", written)

@@ -23,6 +23,7 @@ from lochan.functions.text_options import PATTERNS
 from lochan.plan.dialect import field_names
 
 SECONDS = "\0"  # starts the text of a timestamp that was given as a number
+_READ_OTHERWISE = r"[:,\[]\s*(-0|-?Inf|-NaN)\s*[,}\]]"  # by Arrow than by Spark
 _BLOCK_BYTES = 1 << 20
 
 Convert = Callable[[Any], Any]
@@ -50,6 +51,8 @@ def read_strictly(texts: pa.Array, schema: pa.StructType, others: str) -> pa.Arr
     # Two objects that follow each other cannot be parts of one value, so none spans two texts.
     is_braced = pc.and_(pc.starts_with(texts, "{"), pc.ends_with(texts, "}"))
     if not len(texts) or texts.null_count or not pc.all(is_braced).as_py():
+        return None
+    if pc.any(pc.match_substring_regex(texts, _READ_OTHERWISE)).as_py():
         return None
     joined = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "\n")[0].as_buffer()
     size = max(_BLOCK_BYTES, pc.max(pc.binary_length(texts)).as_py() + 1)

@@ -88,8 +88,11 @@ def _misreading(sample: list[str], options: CsvOptions) -> str | None:
     for other in ";\t|,":
         if other != dialect.separator and widths[0] == 1 and all(other in r for r in sample):
             return f"reads as one column. If its fields end at {other!r}, set the option `sep`."
-    if widths[0] < min(widths[1:], default=0) or not any(rows[0]):
+    is_title = options.header and widths[0] > 2 and not any(rows[0][1:])
+    if is_title or widths[0] < sorted(widths)[len(widths) // 2]:
         return "starts with a line that does not name its columns, such as a title. Remove it."
+    if widths[0] > 1 and all(token.startswith(" ") for token in rows[0][1:]):
+        return "has a space after each separator. Set the option `ignoreLeadingWhiteSpace`."
     if not dialect.quote:
         return None
     quote = re.escape(dialect.quote)

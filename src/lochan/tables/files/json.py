@@ -68,7 +68,9 @@ class Json(TextualFormat):
 
     def _texts(self, path: str) -> Iterator[pa.Array]:
         if self._options.multi_line:
-            yield pa.array([lines.whole(path, self.encoding).removeprefix("\ufeff")], pa.string())
+            is_given = "encoding" in self.table.options or "charset" in self.table.options
+            encoding = self.encoding if is_given else lines.json_encoding(path)
+            yield pa.array([lines.whole(path, encoding).removeprefix("\ufeff")], pa.string())
         else:
             for block in lines.blocks(path, self.encoding, self.separator):
                 yield lines.split(block, self.separator)

@@ -4,6 +4,7 @@ import bz2
 import codecs
 import gzip
 import io
+import json
 import logging
 import zlib
 from collections.abc import Callable, Iterator
@@ -70,10 +71,16 @@ def blocks(path: str, encoding: str, separator: str | None) -> Iterator[str]:
 
 def whole(path: str, encoding: str) -> str:
     with _opened(path, encoding, translates=False) as file:
-        pieces = []
+        pieces: list[str] = []
         while len(pieces) * _BLOCK <= _LONGEST and (piece := _read(file, path, _BLOCK)):
             pieces.append(piece)
     return check_length("".join(pieces), path)
+
+
+def json_encoding(path: str) -> str:
+    """Which of Unicode's its first bytes show."""
+    with _opened(path, "latin-1", translates=False) as file:
+        return json.detect_encoding(file.read(4).encode("latin-1"))
 
 
 def check_length(record: str, path: str) -> str:

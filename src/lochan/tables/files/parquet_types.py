@@ -12,7 +12,10 @@ _WIDER: dict[t.DataType, tuple[t.DataType, ...]] = {
     t.TIMESTAMP: (t.TIMESTAMP_NTZ,),
     t.TIMESTAMP_NTZ: (t.TIMESTAMP,),
 }
-_AS_DECIMAL = {**dict.fromkeys(_SMALL, t.DecimalType(10, 0)), t.LONG: t.DecimalType(20, 0)}
+_AS_DECIMAL: dict[t.DataType, t.DataType] = {
+    **dict.fromkeys(_SMALL, t.DecimalType(10, 0)),
+    t.LONG: t.DecimalType(20, 0),
+}
 
 
 def check_readable(stored: t.DataType, wanted: t.DataType, file: str, path: Name = ()) -> None:

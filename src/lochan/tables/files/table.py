@@ -122,11 +122,17 @@ class FilesSnapshot(Snapshot):
         self.properties = {}
         declared = table.declared
         known = declared.schema if declared else table.infer([file.entry for file in files])
-        self._files = files = [file for file in files if file.entry.size] or files
-
-        names = listing.partition_names(files)
-        if declared and declared.partition_columns and not files:
-            names = declared.partition_columns
+        files = [file for file in files if file.entry.size] or files
+        names = declared.partition_columns if declared else ()
+        if names:  # as in Spark, a file outside the partitions is not the table's
+            files = [file for file in files if file.partition]
+        found_names = listing.partition_names(files)
+        if names and files and [*map(str.lower, names)] != [*map(str.lower, found_names)]:
+            message = (
+                f"The table is partitioned by {list(names)}, and {files[0].entry.path} is not."
+            )
+            raise AnalysisError("CONFLICTING_PARTITION_COLUMN_NAMES", message)
+        self._files, names = files, names or found_names
         self._values = list(zip(*(file.partition.values() for file in files), strict=True))
         fold = str if table.context.settings.case_sensitive else str.lower
         fields: dict[str, t.StructField] = {}
