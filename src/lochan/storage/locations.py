@@ -2,12 +2,14 @@
 
 import os
 import re
+from urllib.parse import quote
 
 from lochan.core.errors import AnalysisError, Unsupported
 from lochan.core.settings import Settings
 from lochan.storage.base import Storage
 from lochan.storage.local import LocalStorage
 
+_ESCAPED = re.compile(r'[\x00-\x1f\x7f-\x9f\s"#%<>?\[\\\]^`{|}]')
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):(?=/)")
 
 
@@ -26,6 +28,11 @@ def resolve(location: str, settings: Settings) -> str:
 def to_uri(path: str) -> str:
     """The path as Spark shows it."""
     return path if _SCHEME.match(path) else f"file:{path}"
+
+
+def escape(path: str) -> str:
+    """As `java.net.URI` does it, which leaves letters outside ASCII as they are."""
+    return _ESCAPED.sub(lambda found: quote(found[0]), path)
 
 
 def storage_for(path: str, settings: Settings) -> Storage:

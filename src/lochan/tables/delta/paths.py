@@ -1,15 +1,15 @@
 """Paths in the log are URIs, relative to the table or absolute."""
 
 import re
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from lochan.core import types as t
 from lochan.plan import build
 from lochan.plan.typed import Expression, literal
+from lochan.storage.locations import escape
 
 _ABSOLUTE = r"^(/|[A-Za-z][A-Za-z0-9+.-]*:/)"
 _FILE_SCHEME = r"^file:(//localhost)?/+"
-_ESCAPED = re.compile(r'[\x00-\x1f\x7f-\x9f\s"#%<>?\[\\\]^`{|}]')
 
 
 def to_uri(path: str) -> str:
@@ -18,7 +18,7 @@ def to_uri(path: str) -> str:
     Spark's VACUUM compares the log's paths with its listing as text, and deletes a live file that
     has any other spelling.
     """
-    uri = _ESCAPED.sub(lambda found: quote(found[0]), path)
+    uri = escape(path)
     if re.match(_ABSOLUTE, uri):
         return uri
     first, slash, rest = uri.partition("/")
