@@ -1,12 +1,14 @@
 """Arrow arrays from Python values. `pa.array` would import pandas, which takes a quarter second."""
 
+import re
 from array import array
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import pyarrow as pa
 
 FEW_ROWS = 32  # not worth the import of pyarrow.compute, which `take` and `filter` make
+_FEW_RUNS = 256
 
 
 def longs(values: Iterable[int]) -> pa.Array:
@@ -22,6 +24,27 @@ def byte_strings(values: Sequence[bytes]) -> pa.Array:
 
 def strings(values: Iterable[str]) -> pa.Array:
     return byte_strings([value.encode() for value in values]).view(pa.large_string())
+
+
+def short_strings(values: Sequence[str]) -> pa.Array:
+    """With 32-bit offsets, as the engine gives them."""
+    encoded = [value.encode() for value in values]
+    offsets = pa.py_buffer(array("i", accumulate(map(len, encoded), initial=0)))
+    return pa.StringArray.from_buffers(len(values), offsets, pa.py_buffer(b"".join(encoded)))
+
+
+def where_valid(values: pa.Array, marker: pa.Array) -> pa.Array:
+    """The values in the places where `marker` is not NULL, with no copy for a run of them."""
+    if not marker.null_count:
+        return values
+    if marker.null_count == len(marker):
+        return values[:0]
+    bits = f"{int.from_bytes(marker.buffers()[0], 'little'):b}"[::-1]
+    found = re.finditer("1+", bits[marker.offset : marker.offset + len(marker)])
+    runs = [values[run.start() : run.end()] for run in islice(found, _FEW_RUNS + 1)]
+    if len(runs) > _FEW_RUNS:
+        return values.filter(marker.is_valid())
+    return runs[0] if len(runs) == 1 else pa.concat_arrays(runs)
 
 
 def take(table: pa.Table, indexes: pa.Array | pa.ChunkedArray) -> pa.Table:

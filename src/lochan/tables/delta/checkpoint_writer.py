@@ -1,18 +1,18 @@
 """Writes a classic checkpoint, or a V2 one with a sidecar, as the table's properties ask."""
 
 import time
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
 import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from lochan.core import types as t
 from lochan.core.settings import Options
-from lochan.engine.parquet_write import ParquetLayout
 from lochan.plan import build
 from lochan.plan import operators as op
-from lochan.plan.typed import FALSE, Expression, literal
+from lochan.tables.arrays import longs, take
 from lochan.tables.delta import (
     actions,
     features,
@@ -26,14 +26,14 @@ from lochan.tables.delta import (
 from lochan.tables.delta.actions import CheckpointMetadata, Sidecar
 from lochan.tables.delta.checkpoints import STATS_AS_JSON, TABLE_ACTIONS
 from lochan.tables.delta.data_writer import FOOTER
-from lochan.tables.delta.file_actions import ADD, REMOVE, member, pack
+from lochan.tables.delta.file_actions import ADD, REMOVE, pack
+from lochan.tables.delta.schemas import TableSchema
 from lochan.tables.delta.state import TableState
 
 if TYPE_CHECKING:
     from lochan.tables.delta.table import DeltaTable
 
-# Rows, and the value of each kind of action in them.
-_Part = tuple[op.Operator, Mapping[str, Expression]]
+_GROUP_ROWS = 131_072
 
 
 def write_checkpoint(table: "DeltaTable", state: TableState) -> None:
@@ -42,12 +42,12 @@ def write_checkpoint(table: "DeltaTable", state: TableState) -> None:
     now = time.time_ns() // 1_000_000
     others = [state.protocol, state.metadata, *idempotence.unexpired(state)]
     others += state.domains.values()
-    parts = [_adds(table, state, files), _tombstones(state, files, now)]
+    parts = [_adds(table, state, files.adds), _tombstones(state, files.removes, now)]
     summary: dict[str, object] = {"version": state.version, "numOfAddFiles": len(files.adds)}
 
     is_v2 = state.metadata.configuration.get("delta.checkpointPolicy") == "v2"
     if is_v2 and features.supports(state.protocol, "v2Checkpoint"):
-        rows, stored = _parquet(table, parts)
+        rows, stored = _parquet(parts)
         sidecar = Sidecar(f"{uuid4()}.parquet", len(stored), now)
         storage.put(f"{directory}/_sidecars/{sidecar.path}", stored)
         name = f"{state.version:020}.checkpoint.{uuid4()}.json"
@@ -57,52 +57,61 @@ def write_checkpoint(table: "DeltaTable", state: TableState) -> None:
     else:
         text = file_actions.lines([actions.encode(others)])
         parsed = op.project(text, [("", file_actions.from_json(text.output[0], TABLE_ACTIONS))])
-        members = {name: member(parsed.output[0], name) for name in TABLE_ACTIONS.names}
-        rows, data = _parquet(table, [(parsed, members), *parts])
+        columns = table.engine.collect(parsed)[0].flatten()
+        rows, data = _parquet([pa.Table.from_arrays(columns, TABLE_ACTIONS.names), *parts])
         name = segment.checkpoint_name(state.version)
         summary |= {"size": rows, "sizeInBytes": len(data)}
     if storage.put_if_absent(f"{directory}/{name}", data):
         storage.put(f"{directory}/_last_checkpoint", msgspec.json.encode(summary) + b"\n")
 
 
-def _adds(table: "DeltaTable", state: TableState, files: file_actions.FileActions) -> _Part:
-    rows, schema = file_actions.scan(files.adds, ADD.names), state.schema
-    members: dict[str, Expression] = {column.name: column for column in rows.output}
+def _adds(table: "DeltaTable", state: TableState, adds: pa.Table) -> pa.Table:
+    rows = adds.select(ADD.names)
     configuration = Options(state.metadata.configuration)
     if configuration.boolean("delta.checkpoint.writeStatsAsStruct"):
-        parsed = parsed_statistics.data_type(schema, from_doubles=True)
-        valid = build.native(t.STRING, "CASE WHEN json_valid($0) THEN $0 END", members["stats"])
-        members["stats_parsed"] = file_actions.from_json(valid, parsed)
-        if values := {
-            field.name: partition_values.parse(members["partitionValues"], field, table.context)
-            for field in map(schema.field, schema.partition_columns)
-        }:
-            members["partitionValues_parsed"] = pack(values)
+        parsed = table.engine.collect(_parsed(table, state.schema, adds))
+        rows = pa.Table.from_arrays(rows.columns + parsed.columns, ADD.names + parsed.column_names)
     if not configuration.boolean(STATS_AS_JSON, True):
-        del members["stats"]
-    return rows, {"add": pack(members | {"dataChange": FALSE})}
+        rows = rows.drop_columns("stats")
+    return _as_actions("add", rows)
 
 
-def _tombstones(state: TableState, files: file_actions.FileActions, now: int) -> _Part:
-    rows = file_actions.scan(files.removes, REMOVE.names)
-    members: dict[str, Expression] = {column.name: column for column in rows.output}
+def _parsed(table: "DeltaTable", schema: TableSchema, adds: pa.Table) -> op.Operator:
+    rows = file_actions.scan(adds, ["stats", "partitionValues"])
+    stats, partition = rows.output
+    valid = build.native(t.STRING, "CASE WHEN json_valid($0) THEN $0 END", stats)
+    parsed = parsed_statistics.data_type(schema, from_doubles=True)
+    members = {"stats_parsed": file_actions.from_json(valid, parsed)}
+    if values := {
+        field.name: partition_values.parse(partition, field, table.context)
+        for field in map(schema.field, schema.partition_columns)
+    }:
+        members["partitionValues_parsed"] = pack(values)
+    return op.project(rows, members.items())
+
+
+def _tombstones(state: TableState, removes: pa.Table, now: int) -> pa.Table:
     retention = properties.tombstone_retention(Options(state.metadata.configuration))
-    oldest = literal(0 if retention is None else now - retention, t.LONG)
-    unexpired = op.where(rows, build.compare(">", members["deletionTimestamp"], oldest))
-    return unexpired, {"remove": pack(members | {"dataChange": FALSE})}
+    oldest = 0 if retention is None else now - retention
+    times = removes["deletionTimestamp"].to_pylist()
+    unexpired = longs(i for i, at in enumerate(times) if at is not None and at > oldest)
+    return _as_actions("remove", take(removes.select(REMOVE.names), unexpired))
 
 
-def _parquet(table: "DeltaTable", parts: list[_Part]) -> tuple[int, bytes]:
-    """A file's number of rows, and its bytes."""
-    types = {name: value.type for _, values in parts for name, value in values.items()}
-    plan = op.union_all(
-        [
-            op.project(rows, [(n, values.get(n, literal(None, types[n]))) for n in types])
-            for rows, values in parts
-        ]
-    )
-    layout = ParquetLayout(file_actions.struct(**types), 0, None, footer=FOOTER)
-    with table.storage.staging(table.log.directory) as staging:
-        (written,) = table.engine.write_parquet(plan, staging, layout)
-        with open(written.path, "rb") as file:
-            return written.rows, file.read()
+def _as_actions(kind: str, rows: pa.Table) -> pa.Table:
+    false = pa.Array.from_buffers(pa.bool_(), len(rows), [None, pa.py_buffer(bytes(len(rows)))])
+    rows = rows.set_column(rows.column_names.index("dataChange"), "dataChange", false)
+    structs = [batch.to_struct_array() for batch in rows.to_batches()]
+    return pa.Table.from_arrays([pa.chunked_array(structs, pa.struct(rows.schema))], [kind])
+
+
+def _parquet(parts: list[pa.Table]) -> tuple[int, bytes]:
+    """A file's number of rows, and its bytes. Each part has its own kinds of action."""
+    rows = pa.concat_tables(parts, promote_options="default")
+    sink = pa.BufferOutputStream()
+    with pq.ParquetWriter(
+        sink, rows.schema, store_decimal_as_integer=True, store_schema=False
+    ) as writer:
+        writer.write_table(rows, _GROUP_ROWS)
+        writer.add_key_value_metadata(FOOTER)
+    return len(rows), sink.getvalue().to_pybytes()

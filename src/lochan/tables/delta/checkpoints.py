@@ -1,5 +1,6 @@
 """Reads classic, multi-part and V2 checkpoints."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -15,7 +16,7 @@ from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import column_for
 from lochan.storage.base import Storage
-from lochan.tables.arrays import strings
+from lochan.tables.arrays import strings, where_valid
 from lochan.tables.delta import actions, file_actions, parsed_statistics, paths
 from lochan.tables.delta.actions import Action, LogFile, Metadata
 from lochan.tables.delta.file_actions import (
@@ -51,7 +52,7 @@ TABLE_ACTIONS = struct(
     ),
     domainMetadata=struct(domain=t.STRING, configuration=t.STRING, removed=t.BOOLEAN),
 )
-_SIDECAR = t.StructField("sidecar", struct(path=t.STRING))
+_BATCH_ROWS = 32_768  # the text of one column in a batch must stay under 2 GiB
 
 
 class Checkpoint(Struct, frozen=True):
@@ -69,22 +70,20 @@ class Unread(Struct, frozen=True):
     metadata: Metadata
 
 
-def open_checkpoint(
-    engine: Engine, storage: Storage, directory: str, names: Sequence[str]
-) -> Checkpoint:
+def open_checkpoint(storage: Storage, directory: str, names: Sequence[str]) -> Checkpoint:
     parts = tuple(f"{directory}/{name}" for name in names)
     if parts[0].endswith(".json"):
         top = actions.decode(parts[0], storage.read(parts[0]))
         checkpoint = Checkpoint(top.actions, (), (top,))
     else:
-        source = _scan(storage, parts, *TABLE_ACTIONS.fields, _SIDECAR)
-        present = op.where(source, build.any_of(map(build.is_not_null, source.output)))
-        row = pack({column.name: column for column in source.output})
-        # Merging into nothing drops the NULLs, which stand for fields that are absent.
-        line = build.native(t.STRING, "json_merge_patch('{}', to_json($0))::VARCHAR", row)
-        with _naming(parts):
-            text = "\n".join(row[0] for row in engine.rows(op.project(present, [("", line)])))
-        checkpoint = Checkpoint(actions.decode(parts[0], text.encode()).actions, parts, ())
+        found = _read(storage, parts, [*TABLE_ACTIONS.names, "sidecar"])
+        text = b"\n".join(
+            msgspec.json.encode({kind: _without_nulls(action)})
+            for kind, arrays in found.items()
+            for array in arrays
+            for action in where_valid(array, array).to_pylist(maps_as_pydicts="lossy")
+        )
+        checkpoint = Checkpoint(actions.decode(parts[0], text).actions, parts, ())
     sidecars = tuple(
         paths.absolute(action.sidecar.path, f"{directory}/_sidecars")
         for action in checkpoint.actions
@@ -96,37 +95,60 @@ def open_checkpoint(
 def read_file_actions(
     engine: Engine, storage: Storage, checkpoint: Unread, location: str
 ) -> FileActions:
-    files = checkpoint.files
-
-    def read(name: str, data_type: t.StructType, parsed: t.StructType | None = None) -> pa.Table:
-        more = struct(stats_parsed=parsed).fields if parsed else ()
-        source: op.Operator = _scan(
-            storage, files, t.StructField(name, t.StructType(data_type.fields + more))
-        )
-        if parsed:
-            members = {field: member(source.output[0], field) for field in data_type.names}
-            text = parsed_statistics.to_json(member(source.output[0], "stats_parsed"))
-            members["stats"] = build.native(t.STRING, "coalesce($0, $1)", members["stats"], text)
-            source = op.project(source, [(name, pack(members))])
-        with _naming(files):
-            return engine.collect(file_actions.flatten(source, source.output[0], location))
-
     as_json = Options(checkpoint.metadata.configuration).boolean(STATS_AS_JSON, True)
-    parsed = None if as_json else parsed_statistics.data_type(table_schema(checkpoint.metadata))
-    return FileActions(read("add", ADD, parsed), read("remove", REMOVE))
+    wanted = [f"remove.{name}" for name in REMOVE.names]
+    wanted += [f"add.{name}" for name in ADD.names if as_json]
+    found = _read(storage, checkpoint.files, wanted)
+    with _naming(checkpoint.files):
+        adds = (
+            found["add"] if as_json else _adds_with_parsed_statistics(engine, storage, checkpoint)
+        )
+        return FileActions(
+            file_actions.tabulate(engine, adds, location),
+            file_actions.tabulate(engine, found["remove"], location),
+        )
 
 
-def _scan(storage: Storage, files: Sequence[str], *fields: t.StructField) -> op.ParquetScan:
-    local = strings(storage.local_paths(files))
-    columns = tuple(map(column_for, fields))
-    stored = tuple(zip(columns, fields, strict=True))
-    return op.ParquetScan(columns, pa.Table.from_arrays([local], ["path"]), stored, len(files))
+def _read(storage: Storage, files: Sequence[str], wanted: list[str]) -> dict[str, list[pa.Array]]:
+    """The arrays of each kind of action. pyarrow skips NULL structs far sooner than DuckDB."""
+    import pyarrow.parquet as pq
+
+    found: dict[str, list[pa.Array]] = defaultdict(list)
+    for file, local in zip(files, storage.local_paths(files), strict=True):
+        with _naming([file]), pa.OSFile(local) as opened:
+            for batch in pq.ParquetFile(opened).iter_batches(_BATCH_ROWS, columns=wanted):
+                for kind, array in zip(batch.schema.names, batch, strict=True):
+                    found[kind].append(array)
+    return found
+
+
+def _without_nulls(value: object) -> object:
+    """A NULL stands for a field that is absent."""
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+
+
+def _adds_with_parsed_statistics(
+    engine: Engine, storage: Storage, checkpoint: Unread
+) -> list[pa.Array]:
+    parsed = parsed_statistics.data_type(table_schema(checkpoint.metadata))
+    field = t.StructField("add", t.StructType(ADD.fields + struct(stats_parsed=parsed).fields))
+    add = column_for(field)
+    files = pa.Table.from_arrays([strings(storage.local_paths(checkpoint.files))], ["path"])
+    source = op.ParquetScan((add,), files, ((add, field),), len(files))
+    members = {name: member(add, name) for name in ADD.names}
+    text = parsed_statistics.to_json(member(add, "stats_parsed"))
+    members["stats"] = build.native(t.STRING, "coalesce($0, $1)", members["stats"], text)
+    return [batch[0] for batch in engine.stream(op.project(source, [("", pack(members))]))]
 
 
 @contextmanager
 def _naming(files: Sequence[str]) -> Iterator[None]:
     try:
         yield
+    except (OSError, pa.ArrowException) as error:
+        raise actions.damaged(" or ".join(files), str(error).strip().rstrip(".")) from None
     except ExecutionError as error:
         if not error.error_class.startswith(("FAILED_READ_FILE", "INTERNAL_ERROR")):
             raise

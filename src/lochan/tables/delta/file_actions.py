@@ -1,6 +1,6 @@
 """`add` and `remove` actions as Arrow tables, and their reconciliation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from itertools import accumulate
 
@@ -10,14 +10,16 @@ from msgspec import Struct
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow_schema
+from lochan.engine.arrow import conform
 from lochan.engine.engine import Engine
 from lochan.plan import build, dialect
 from lochan.plan import operators as op
-from lochan.plan.typed import Column, Expression, literal, new_column
-from lochan.tables.arrays import FEW_ROWS, longs, take
+from lochan.plan.typed import Expression, new_column
+from lochan.tables.arrays import FEW_ROWS, longs, short_strings, take, where_valid
 from lochan.tables.delta import paths
 
-_LINES_PER_BATCH = 8192  # DuckDB gives each batch to one thread
+_BATCH_ROWS = 8192  # DuckDB gives each batch to one thread
+_FEW_PATHS = 1000  # done sooner in Python than a query is planned
 
 
 def struct(**fields: t.DataType) -> t.StructType:
@@ -46,6 +48,7 @@ REMOVE = struct(**_SHARED, deletionTimestamp=t.LONG, extendedFileMetadata=t.BOOL
 _EITHER = t.StructType(tuple(dict.fromkeys(ADD.fields + REMOVE.fields)))
 # `file` is the absolute path, and `key` adds the deletion vector's id: it names a logical file.
 _ROW = t.StructType(_EITHER.fields + struct(file=t.STRING, key=t.STRING).fields)
+_SCHEMA = to_arrow_schema(_ROW)
 
 
 class FileActions(Struct, frozen=True):
@@ -62,20 +65,21 @@ class FileActions(Struct, frozen=True):
 
 
 def no_rows() -> pa.Table:
-    return pa.Table.from_batches([], to_arrow_schema(_ROW))
+    return pa.Table.from_batches([], _SCHEMA)
 
 
 def scan(table: pa.Table, names: Sequence[str]) -> op.ArrowScan:
     """Some columns of `FileActions.adds` or `removes`."""
     types = {field.name: field.type for field in _ROW.fields}
-    return op.ArrowScan(tuple(new_column(name, types[name]) for name in names), table.select(names))
+    chosen = table.select(names)
+    batched = pa.Table.from_batches(chosen.to_batches(_BATCH_ROWS), chosen.schema)
+    return op.ArrowScan(tuple(new_column(name, types[name]) for name in names), batched)
 
 
 def member(parent: Expression, name: str) -> Expression:
     assert isinstance(parent.type, t.StructType)
     field = parent.type.find(name)
-    if field is None:
-        return literal(None, _EITHER.fields[_EITHER.names.index(name)].type)
+    assert field is not None
     return build.native(field.type, f"struct_extract($0, {dialect.string(name)})", parent)
 
 
@@ -100,65 +104,98 @@ def lines(contents: Sequence[bytes]) -> op.ArrowScan:
         offsets = longs(accumulate(map(len, BytesIO(data)), initial=0))
         buffers = [None, offsets.buffers()[1], pa.py_buffer(data)]
         text = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
-        batches += pa.Table.from_arrays([text], ["line"]).to_batches(_LINES_PER_BATCH)
+        batches += pa.Table.from_arrays([text], ["line"]).to_batches(_BATCH_ROWS)
     schema = pa.schema([("line", pa.large_string())])
     return op.ArrowScan((new_column("line", t.STRING),), pa.Table.from_batches(batches, schema))
 
 
-def flatten(source: op.Operator, action: Column, location: str) -> op.Operator:
-    """A row of `FileActions` for each action that is not NULL."""
-    present = op.where(source, build.is_not_null(member(action, "path")))
-    fields = op.project(present, [(name, member(action, name)) for name in _EITHER.names])
-    columns = {column.name: column for column in fields.output}
-    return _located(fields, columns["path"], columns["deletionVector"], location)
+def tabulate(engine: Engine, actions: Iterable[pa.StructArray], location: str) -> pa.Table:
+    """A row of `FileActions` for each action that has a path."""
+    schema = pa.schema(list(_SCHEMA)[: len(_EITHER.fields)])
+    present = (where_valid(one, _members(one, [schema[0]])[0]) for one in actions)
+    batches = [
+        pa.RecordBatch.from_arrays(_members(one, schema), schema=schema)
+        for one in present
+        if len(one)
+    ]
+    if not batches:
+        return no_rows()
+    table = pa.Table.from_batches(batches)
+    table = table.append_column("file", _absolute_paths(engine, table, location))
+    return table.append_column("key", _keys(engine, table))
 
 
-def parse(engine: Engine, contents: Sequence[bytes], location: str) -> FileActions:
-    """Both tables have a row for each line that may be a file action, NULL unless it is theirs."""
-    source = lines(contents)
-    likely = op.where(source, build.native(t.BOOLEAN, """contains($0, '"path"')""", *source.output))
-    parsed = op.project(likely, [("", from_json(source.output[0], struct(add=ADD, remove=REMOVE)))])
-    add, remove = (member(parsed.output[0], name) for name in ("add", "remove"))
-    path, vector = (
-        build.native(_SHARED[name], "coalesce($0, $1)", member(add, name), member(remove, name))
-        for name in ("path", "deletionVector")
-    )
-    found = engine.collect(_located(parsed, path, vector, location))
-
-    def flat(actions: pa.ChunkedArray) -> pa.Table:
-        """In Arrow, where that copies nothing."""
-        columns = dict(zip(actions.type.names, actions.flatten(), strict=True))
-        columns |= {"file": found["file"], "key": found["key"]}
-        schema = to_arrow_schema(_ROW)
-        arrays = [columns.get(field.name, pa.nulls(len(found), field.type)) for field in schema]
-        return pa.Table.from_arrays(arrays, schema=schema)
-
-    return FileActions(*map(flat, found[0].flatten()))
+def parse_adds(engine: Engine, content: bytes, location: str) -> pa.Table:
+    """Every `add` action of a JSON file, in order."""
+    return tabulate(engine, _parse(engine, [content], {"add": ADD})["add"].chunks, location)
 
 
 def reconcile(engine: Engine, contents: Sequence[bytes], location: str) -> FileActions:
     """The last action on each logical file in these JSON files, which are oldest first."""
-    found = parse(engine, contents, location)
-    keys = found.adds["key"].to_pylist()
-    if not found.adds["path"].null_count and len(set(keys)) == len(keys):
-        return FileActions(found.adds, no_rows())
-    last = sorted(dict(zip(keys, range(len(keys)), strict=True)).values())
+    kinds = {"add": ADD}
+    if any(b"remove" in data for data in contents):  # a struct of NULLs is not free
+        kinds["remove"] = REMOVE
+    parsed = _parse(engine, contents, kinds)
+    adds = tabulate(engine, parsed["add"].chunks, location)
+    removes = tabulate(engine, parsed["remove"].chunks, location) if len(kinds) > 1 else no_rows()
+    keys = adds["key"].to_pylist() + removes["key"].to_pylist()
+    if len(set(keys)) == len(keys):
+        return FileActions(adds, removes)
 
-    def latest(table: pa.Table) -> pa.Table:
-        present = table["path"].to_pylist()
-        return take(table, longs([index for index in last if present[index] is not None]))
-
-    return FileActions(latest(found.adds), latest(found.removes))
-
-
-def _located(rows: op.Operator, path: Expression, vector: Expression, location: str) -> op.Operator:
-    """With `file` and `key` after its columns."""
-    located = op.project(rows, [*rows.output, ("file", paths.absolute_column(path, location))])
-    unique_id = [member(vector, name) for name in ("storageType", "pathOrInlineDv", "offset")]
-    key = build.native(
-        t.STRING, "concat_ws(chr(0), $0, $1, $2, $3)", located.output[-1], *unique_id
+    paths_by_line = (parsed[kind].flatten()[0].to_pylist() for kind in kinds)
+    line_of = [n for listed in paths_by_line for n, path in enumerate(listed) if path is not None]
+    last = sorted({keys[i]: i for i in sorted(range(len(keys)), key=line_of.__getitem__)}.values())
+    count = len(adds)
+    return FileActions(
+        take(adds, longs(i for i in last if i < count)),
+        take(removes, longs(i - count for i in last if i >= count)),
     )
-    return op.project(located, [*located.output, ("key", key)])
+
+
+def _parse(
+    engine: Engine, contents: Sequence[bytes], kinds: Mapping[str, t.StructType]
+) -> pa.Table:
+    """A column for each kind, and a row for each line that may be a file action."""
+    source = lines(contents)
+    likely = op.where(source, build.native(t.BOOLEAN, """contains($0, '"path"')""", *source.output))
+    parsed = op.project(likely, [("", from_json(source.output[0], struct(**kinds)))])
+    return pa.Table.from_arrays(engine.collect(parsed)[0].flatten(), list(kinds))
+
+
+def _members(parent: pa.StructArray, fields: Iterable[pa.Field]) -> list[pa.Array]:
+    """By name: other writers leave fields out, and order them in other ways."""
+    stored = dict(zip(parent.type.names, parent.flatten(), strict=True))
+
+    def fitted(field: pa.Field) -> pa.Array:
+        found = stored.get(field.name)
+        if found is None or found.null_count == len(found):
+            return pa.nulls(len(parent), field.type)
+        if found.type == field.type or not pa.types.is_struct(field.type):
+            return conform(found, field.type)
+        inner = list(field.type)
+        return pa.StructArray.from_arrays(
+            _members(found, inner), fields=inner, mask=found.is_null()
+        )
+
+    return list(map(fitted, fields))
+
+
+def _absolute_paths(engine: Engine, table: pa.Table, location: str) -> pa.Array | pa.ChunkedArray:
+    if len(table) <= _FEW_PATHS:
+        return short_strings([paths.absolute(uri, location) for uri in table["path"].to_pylist()])
+    source = scan(table, ["path"])
+    absolute = paths.absolute_column(source.output[0], location)
+    return engine.collect(op.project(source, [("", absolute)]))[0]
+
+
+def _keys(engine: Engine, table: pa.Table) -> pa.ChunkedArray:
+    if table["deletionVector"].null_count == len(table):
+        return table["file"]
+    source = scan(table, ["file", "deletionVector"])
+    file, vector = source.output
+    unique_id = [member(vector, name) for name in ("storageType", "pathOrInlineDv", "offset")]
+    key = build.native(t.STRING, "concat_ws(chr(0), $0, $1, $2, $3)", file, *unique_id)
+    return engine.collect(op.project(source, [("", key)]))[0]
 
 
 def _replaced(table: pa.Table, keys: pa.ChunkedArray, newer: pa.Table) -> pa.Table:

@@ -1,7 +1,9 @@
 """A set of `add` actions as something to prune and to scan."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import compress
+from operator import not_
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -68,7 +70,7 @@ class FileIndex:
     @classmethod
     def of(cls, table: "DeltaTable", schema: TableSchema, files: Sequence[AddFile]) -> "FileIndex":
         """The files are numbered in their order, and one may come more than once."""
-        adds = file_actions.parse(table.engine, [actions.encode(files)], table.location).adds
+        adds = file_actions.parse_adds(table.engine, actions.encode(files), table.location)
         return cls(table, schema, adds, {})
 
     @cached_property
@@ -85,14 +87,18 @@ class FileIndex:
         return self._derived[key].append_column("number", numbers[0])
 
     def matching(self, condition: Condition) -> pa.Table:
-        return pruning.prune(
-            self.table.engine,
-            self.files,
-            condition.columns,
-            condition.predicates,
-            self._partitions,
-            self._statistics,
-        )
+        columns, predicates = condition.columns, condition.predicates
+
+        def prune(files: pa.Table, by: Sequence[Expression]) -> pa.Table:
+            bounds = partial(self._statistics, files)
+            return pruning.prune(self.table.engine, files, columns, by, self._partitions, bounds)
+
+        if len(self.adds) <= _MANY_FILES:
+            return prune(self.files, predicates)
+        # Partitions first, so that only their files' statistics are parsed.
+        exact = [pruning.reads_only(columns, p, self.schema.partition_columns) for p in predicates]
+        files = prune(self.files, list(compress(predicates, exact)))
+        return prune(files, list(compress(predicates, map(not_, exact))))
 
     def in_partitions_of(self, other: "FileIndex") -> pa.Table:
         """Compares values, which other writers may spell in other ways."""
@@ -120,8 +126,7 @@ class FileIndex:
     def row_counts(self, files: pa.Table) -> pa.Table:
         """For each file: `rows`, NULL if its statistics do not say, and an `estimate` of that."""
 
-        def plan(adds: pa.Table) -> op.Operator:
-            source = file_actions.scan(adds, _COUNTED)
+        def plan(source: op.Operator) -> op.Operator:
             stats, vector, size = source.output
             deleted = file_actions.member(vector, "cardinality")
             rows = build.native(
@@ -132,9 +137,7 @@ class FileIndex:
             estimate = build.native(t.LONG, guess, *counted.output)
             return op.project(counted, [counted.output[0], ("estimate", estimate)])
 
-        if "rows" not in self._derived and len(files) < len(self.adds) - _MANY_FILES:
-            return self.table.engine.collect(plan(self.actions(files, *_COUNTED)))
-        return take(self._derive("rows", lambda: plan(self.adds)), files["number"])
+        return self._derive("rows", files, _COUNTED, plan)
 
     def exact_row_counts(self, files: pa.Table) -> list[int]:
         """Reads the files whose statistics do not say."""
@@ -224,10 +227,8 @@ class FileIndex:
         values = tuple(map(value, columns))
         estimate = sum(self.row_counts(files)["estimate"].to_pylist())
         for name in per_file.keys() - files.column_names:
-            is_uri = name == "uri"
-            more = (
-                strings(map(file_metadata.uri, paths)) if is_uri else self.actions(files, name)[0]
-            )
+            uris = map(file_metadata.uri, paths)
+            more = strings(uris) if name == "uri" else self.actions(files, name)[0]
             files = files.append_column(name, more)
         is_numbered = any(position.id in column_ids(expression) for expression in values)
         scan = op.ParquetScan(
@@ -241,11 +242,20 @@ class FileIndex:
         )
         return op.Project(tuple(columns), scan, values)
 
-    def _derive(self, key: object, plan: Callable[[], op.Operator]) -> pa.Table:
-        """`plan` only projects `adds`, so the engine keeps the rows in their order."""
+    def _derive(
+        self,
+        key: object,
+        files: pa.Table,
+        names: Sequence[str],
+        plan: Callable[[op.Operator], op.Operator],
+    ) -> pa.Table:
+        """A row for each file. `plan` only projects these columns, so rows keep their order."""
+        engine = self.table.engine
         if key not in self._derived:
-            self._derived[key] = self.table.engine.collect(plan())
-        return self._derived[key]
+            if len(files) < len(self.adds) - _MANY_FILES:
+                return engine.collect(plan(file_actions.scan(self.actions(files, *names), names)))
+            self._derived[key] = engine.collect(plan(file_actions.scan(self.adds, names)))
+        return take(self._derived[key], files["number"])
 
     def _partition_values(self) -> pa.Table:
         source = file_actions.scan(self.adds, ["partitionValues"])
@@ -276,12 +286,15 @@ class FileIndex:
         values = self.files.select(["number", *self._partitions.values()])
         return op.ArrowScan(tuple(map(column_for, output)), values)
 
-    def _statistics(self, path: tuple[str, ...], data_type: t.DataType) -> pa.Table | None:
+    def _statistics(
+        self, files: pa.Table, path: tuple[str, ...], data_type: t.DataType
+    ) -> pa.Table | None:
         fields = self.schema.physical_path(path)
         if not fields or isinstance(data_type, _UNCOUNTED) or path[0] in self._partitions:
             return None
-        source = file_actions.scan(self.adds, ["stats"])
-        return self._derive(("bounds", path), lambda: statistics.bounds(source, fields))
+        return self._derive(
+            ("bounds", path), files, ["stats"], partial(statistics.bounds, fields=fields)
+        )
 
 
 def _fresh(columns: Sequence[Column]) -> list[Column]:

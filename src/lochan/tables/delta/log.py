@@ -123,7 +123,7 @@ class DeltaLog:
         checkpoint = None
         if segment.checkpoint:
             checkpoint = checkpoints.open_checkpoint(
-                self.engine, self.storage, self.directory, segment.checkpoint
+                self.storage, self.directory, segment.checkpoint
             )
         commits = self._read_all(segment.commits)
         return load_state(self.location, version, anchor, checkpoint, commits)

@@ -44,7 +44,7 @@ def _clean_up_sidecars(log: DeltaLog, before: int) -> None:
     unused = {e.name: e.path for e in entries if e.modified < before and not e.is_directory}
     for name in log.storage.names(log.directory) if unused else ():
         if ".checkpoint." in name and segment.version_of(name) is not None:
-            found = checkpoints.open_checkpoint(log.engine, log.storage, log.directory, [name])
+            found = checkpoints.open_checkpoint(log.storage, log.directory, [name])
             for path in found.parquet_files:
                 unused.pop(path.rpartition("/")[2], None)
     for path in unused.values():
