@@ -1,5 +1,6 @@
 """`lochan sql`: spark-sql's job."""
 
+import atexit
 import gc
 import os
 import sys
@@ -68,11 +69,18 @@ def _session(conf: Mapping[str, str]) -> "Session":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads only spin here
     # Imports make many objects and no garbage, so collecting among them is wasted, now or at exit.
     gc.disable()
-    from lochan.session.session import Session
+    from concurrent.futures import ThreadPoolExecutor
+
+    from lochan.engine.engine import Engine
+
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(Engine)  # DuckDB starts without the GIL, while the rest is imported
+        from lochan.session.session import Session
 
     gc.freeze()
     gc.enable()
-    return Session(conf)
+    atexit.register(gc.freeze)
+    return Session(conf, open_engine=opening.result)
 
 
 def _run(session: "Session", text: str, format: str) -> None:

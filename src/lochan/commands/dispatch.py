@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from lochan.core import types as t
@@ -19,6 +19,9 @@ Handler = TypeVar("Handler", bound=Callable[[Statement, Any], Output])
 
 NOTHING = t.StructType()
 NO_RESULT = op.Values((), ())
+
+# Modules load only until the command turns up, and these go first.
+_MOST_USED = ("insert", "create_table", "update", "save", "merge")
 
 _handlers: dict[type[Command], tuple[Returns, Callable[[Statement, Any], Output]]] = {}
 
@@ -62,11 +65,16 @@ def _unwrap(statement: Statement, command: Command) -> Command:
 
 
 def _find(command: Command) -> tuple[Returns, Callable[[Statement, Any], Output]]:
-    if type(command) not in _handlers:
-        package = importlib.import_module("lochan.commands")
-        for module in pkgutil.walk_packages(package.__path__, "lochan.commands."):
-            importlib.import_module(module.name)
+    modules = _module_names()
+    while type(command) not in _handlers and (name := next(modules, None)):
+        importlib.import_module(name)
     if type(command) not in _handlers:
         words = "".join(f" {c}" if c.isupper() else c for c in type(command).__name__)
         raise Unsupported(f"the statement{words.upper()}")
     return _handlers[type(command)]
+
+
+def _module_names() -> Iterator[str]:
+    yield from (f"lochan.commands.{name}" for name in _MOST_USED)
+    package = importlib.import_module("lochan.commands")
+    yield from (found.name for found in pkgutil.walk_packages(package.__path__, "lochan.commands."))

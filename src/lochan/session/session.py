@@ -41,7 +41,10 @@ class Session:
     """Any thread may call it."""
 
     def __init__(
-        self, conf: Mapping[str, object] | None = None, parent: "Session | None" = None
+        self,
+        conf: Mapping[str, object] | None = None,
+        parent: "Session | None" = None,
+        open_engine: Callable[[], Engine] = Engine,
     ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
         self._conf = dict(conf or {})
@@ -50,7 +53,7 @@ class Session:
         self.catalog: SessionCatalog = SessionCatalog(
             self.settings, parent.catalog if parent else None
         )
-        self.engine: Engine = parent.engine if parent else Engine()
+        self.engine: Engine = parent.engine if parent else open_engine()
 
     def new_session(self) -> "Session":
         """Shares the engine and the catalog, and starts from the same settings."""
