@@ -8,10 +8,10 @@ from pathlib import Path
 PATH = Path(__file__).with_name("frames.txt")
 
 
-def recorded():
+def recorded(path=PATH):
     """Pairs of a snippet and its output."""
     pairs = []
-    for block in PATH.read_text().strip("\n").split("\n\n"):
+    for block in path.read_text().strip("\n").split("\n\n"):
         lines = block.split("\n")
         code = "\n".join(line for line in lines if not line.startswith("#>"))
         pairs.append((code, "".join(line[3:] + "\n" for line in lines if line.startswith("#>"))))

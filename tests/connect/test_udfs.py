@@ -1,5 +1,6 @@
 """Users' functions: the pandas and Arrow kinds, how often they run, and what a failure leaves."""
 
+import contextlib
 import datetime as dt
 from collections.abc import Iterator
 from decimal import Decimal
@@ -7,11 +8,12 @@ from decimal import Decimal
 import pandas as pd
 import pyarrow as pa
 import pytest
-from pyspark.errors import AnalysisException, PythonException
+from pyspark.errors import AnalysisException, ArithmeticException, PythonException
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
 import lochan
+from tests.connect.frames import PATH, outputs, recorded
 
 SEEN = []  # reached through `note`, which is pickled by name
 
@@ -37,6 +39,12 @@ def sales(spark):
 
 def rows(frame):
     return [tuple(row) for row in frame.collect()]
+
+
+def test_plain_functions_print_what_they_did_on_spark(conf):
+    snippets, expected = zip(*recorded(PATH.with_name("udfs.txt")), strict=True)
+    with lochan.spark_session(conf) as session:
+        assert outputs(session, snippets) == list(expected)
 
 
 def test_every_type_comes_back_unchanged(spark):
@@ -94,6 +102,8 @@ def test_runs_no_more_often_than_it_must(spark, sales, batched):
     assert calls(frame.select("id")) == 0
     assert calls(spark.range(100).where((same("id") > 0) & (F.col("id") < 5))) == 5
     assert calls(spark.range(100).join(sales, same("id") == sales.v)) == 100
+    assert calls(spark.range(100).crossJoin(sales).where(same("id") == sales.v)) == 100
+    assert calls(spark.range(100).join(sales, (same("id") == sales.v) & (F.col("id") < 9))) == 9
     assert calls(spark.range(100).select(same(F.lit(1)))) == 100
     twice = same.asNondeterministic()
     assert calls(spark.range(100).select(twice("id"), twice("id"))) == 200
@@ -184,6 +194,25 @@ def test_in_statements_that_change_a_table(spark, sales):
     assert found == [(1, "0.1"), (2, "0.2"), (3, None), (5, None), (7, "0.7"), (9, "0.9")]
     with pytest.raises(AnalysisException, match="INVALID_TEMP_OBJ_REFERENCE"):
         spark.sql("create view lasting as select tenth(1) as x")
+
+
+@pytest.mark.parametrize("format", ["delta", "hudi", "parquet"])
+def test_a_write_runs_it_once_for_each_row(spark, sales, format):
+    frame = spark.range(4).select("id", (F.udf(note, "long")("id") % 2).alias("p"))
+    spark.sql(f"""create table once_{format} (id long, p long) using {format} partitioned by (p)
+        tblproperties (primaryKey = 'id')""")
+    frame.write.insertInto(f"once_{format}")
+    frame.write.insertInto(f"once_{format}", overwrite=True)
+    assert sorted(SEEN) == [0, 0, 1, 1, 2, 2, 3, 3]
+
+
+def test_a_function_cannot_hide_a_failure_of_its_input(spark):
+    def careless(batches):
+        with contextlib.suppress(Exception):
+            yield from batches
+
+    with pytest.raises(ArithmeticException, match="DIVIDE_BY_ZERO"):
+        spark.range(3).select(1 / F.col("id")).mapInArrow(careless, "x double").collect()
 
 
 def test_in_correlated_subqueries_and_shared_ctes(spark):

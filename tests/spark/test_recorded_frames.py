@@ -1,11 +1,14 @@
-"""The outputs in tests/connect/frames.txt are real Spark's."""
+"""The outputs in tests/connect/frames.txt and udfs.txt are real Spark's."""
 
 import inspect
 
-from tests.connect.frames import outputs, recorded
+import pytest
+
+from tests.connect.frames import PATH, outputs, recorded
 
 
-def test_spark_prints_what_was_recorded(spark4):
-    snippets, expected = map(list, zip(*recorded(), strict=True))
+@pytest.mark.parametrize("name", ["frames.txt", "udfs.txt"])
+def test_spark_prints_what_was_recorded(spark4, name):
+    snippets, expected = map(list, zip(*recorded(PATH.with_name(name)), strict=True))
     program = inspect.getsource(outputs) + "outputs(spark, snippets)"
     assert spark4.run(program, snippets=snippets) == expected

@@ -20,6 +20,7 @@ from lochan.functions.registry import Function, PendingLambda
 from lochan.plan import build, typed
 from lochan.plan import expressions as ex
 from lochan.plan import operators as op
+from lochan.plan.user_functions import may_vary
 
 Leaf = Callable[[typed.AggregateCall], typed.Expression]
 
@@ -119,6 +120,11 @@ def _finish_aggregate(
     if over is None:
         for item in inputs:
             require_plain(item.expression, "an aggregate function")
+            # `raise_error` is no more deterministic to the engine, but is to Spark.
+            calls = (node for node in typed.walk(item.expression) if isinstance(node, typed.Call))
+            if any(may_vary(node) and node.type != t.NULL for node in calls):
+                message = f"An argument of {quoted(call.name)} is not deterministic."
+                raise AnalysisError("AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", message)
     # In `sum(sum(a)) OVER ()`, the inner one belongs to the GROUP BY.
     inner = {id(node) for item in inputs for node in typed.walk(item.expression)} if over else ()
 
@@ -254,6 +260,8 @@ def _struct(call: ex.FunctionCall, scope: Scope) -> Item:
             match argument:
                 case ex.ExtractValue(key=ex.Literal(value=str() as key)):
                     name = key
+                case ex.Attribute(parts) if name is None:  # a lambda's variable
+                    name = parts[-1]
             field = f"col{len(items)}" if name is None else name
             arguments += [typed.literal(field, t.STRING), item.expression]
     value = registry.apply(scope.resolver.context, "named_struct", *arguments)

@@ -13,12 +13,13 @@ from lochan.analysis.scopes import Scope, extract, scope_of, unresolved
 from lochan.analysis.stars import expand_regex, expand_star
 from lochan.analysis.structs import update_field
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, LochanError, ParseError, quoted
+from lochan.core.errors import AnalysisError, LochanError, ParseError, Unsupported, quoted
 from lochan.functions.casts.cast import cast
 from lochan.functions.context import Context
 from lochan.functions.registry import Generator
 from lochan.plan import expressions as ex
 from lochan.plan import typed
+from lochan.plan.user_functions import TableArgument
 
 # Called without brackets, unless a column has the name.
 _BARE_FUNCTIONS = {
@@ -68,6 +69,8 @@ def resolve(expression: ex.Expression, scope: Scope) -> Item:
         case ex.Lambda():
             message = "A lambda function can only be an argument of a higher-order function."
             raise AnalysisError("INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", message)
+        case TableArgument():
+            raise Unsupported("a TABLE argument anywhere but in a Python table function")
         case ex.NamedArgument():
             message = f"The named argument {quoted(expression.name)} is not allowed here."
             raise AnalysisError("NAMED_PARAMETERS_NOT_SUPPORTED", message)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lochan.analysis import user_tables
+from lochan.analysis import user_generators
 from lochan.analysis.bound import Bound, side_by_side
 from lochan.analysis.expressions import condition
 from lochan.analysis.generators import with_generated
@@ -25,7 +25,7 @@ def join(node: rel.Join, resolver: Resolver) -> Bound:
     left = resolver.relation(node.left)
     lateral = False
     if node.lateral:
-        if generated := user_tables.lateral(node, left, resolver):
+        if generated := user_generators.lateral(node, left, resolver):
             return generated
         if generated := _lateral_generator(node, left, resolver):
             return generated

@@ -98,7 +98,12 @@ def resolve_call(
 
 def _rows_of_group(values: Sequence[typed.Expression]) -> typed.AggregateCall:
     values = values or [typed.TRUE]  # a struct needs a field
-    row_type = schema_of(values)
+    row = as_struct(values, schema_of(values).names)
+    return typed.AggregateCall(t.ArrayType(row.type), True, "list", (row,))
+
+
+def as_struct(values: Sequence[typed.Expression], names: Sequence[str]) -> typed.Call:
+    fields = (t.StructField(n, v.type, v.nullable) for n, v in zip(names, values, strict=True))
+    row_type = t.StructType(tuple(fields))
     template = dialect.struct_pack(row_type, [f"${index}" for index in range(len(values))])
-    row = typed.Call(row_type, False, "struct", template, tuple(values))
-    return typed.AggregateCall(t.ArrayType(row_type), True, "list", (row,))
+    return typed.Call(row_type, False, "struct", template, tuple(values))

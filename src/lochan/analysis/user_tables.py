@@ -1,28 +1,23 @@
-"""Users' own functions that give tables: of all rows, of each group, or of each row."""
+"""Users' own functions that give tables: of all rows, or of each group."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
 
-from lochan.analysis import sources
-from lochan.analysis.bound import Bound, bind, side_by_side
+from lochan.analysis.bound import Bound, bind
 from lochan.analysis.checks import require_plain, sort_key
-from lochan.analysis.columns import renamed
 from lochan.analysis.expressions import expand_all
 from lochan.analysis.resolver import Resolver
 from lochan.analysis.scopes import scope_of
-from lochan.analysis.user_functions import bind_function, resolve_arguments, schema_of
+from lochan.analysis.user_functions import bind_function, schema_of
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, IllegalArgument
 from lochan.functions.casts.coercion import coerce_all, common_type
 from lochan.plan import batches, typed
 from lochan.plan import operators as op
-from lochan.plan import relations as rel
 from lochan.plan.user_functions import (
     Binding,
-    InlineTableCall,
     MapBatches,
     MapGroups,
     MapRows,
@@ -35,7 +30,7 @@ Batches = Iterator[pa.RecordBatch]
 def map_rows(node: MapRows, resolver: Resolver) -> Bound:
     child = resolver.relation(node.child).visible()
     binding = bind_function(node.function, resolver, [child.schema])
-    output = _columns(node.function)
+    output = result_columns(node.function)
     return bind(MapBatches(output, child, node.function.name, partial(_map_rows, binding)))
 
 
@@ -70,7 +65,7 @@ def map_groups(node: MapGroups, resolver: Resolver) -> Bound:
 
     schemas = [t.StructType(tuple(c.field for c in side.columns)) for side in sides]
     binding = bind_function(node.function, resolver, [schema_of(key_columns), *schemas])
-    output = _columns(node.function)
+    output = result_columns(node.function)
     return bind(MapBatches(output, ordered, node.function.name, partial(_map_groups, binding)))
 
 
@@ -96,75 +91,6 @@ def _map_groups(binding: Binding, source: Batches) -> Batches:
     return map(pa.RecordBatch.from_struct_array, arrays)
 
 
-def find(node: rel.Relation, resolver: Resolver) -> UserFunction | None:
-    if isinstance(node, InlineTableCall):
-        return node.function
-    if not isinstance(node, rel.TableFunction):
-        return None
-    return resolver.environment.table_functions.get(node.name)
-
-
-def lateral(node: rel.Join, left: Bound, resolver: Resolver) -> Bound | None:
-    """`t, LATERAL f(t.a)`, if `f` is a user's."""
-    right, alias = node.right, None
-    while isinstance(right, rel.DataFrame | rel.SubqueryAlias):
-        if isinstance(right, rel.SubqueryAlias):
-            if alias is not None:
-                return None
-            alias = right
-        right = right.child
-    plain = node.kind in ("inner", "cross") and node.condition is None and not node.using
-    if not (plain and not node.natural and (function := find(right, resolver))):
-        return None
-    assert isinstance(right, rel.TableFunction)
-    plan = _generate(function, right, left, resolver)
-    kept = left.plan.output
-    generated = bind(plan, (), plan.output[len(kept) :])
-    if alias is not None:
-        generated = renamed(generated, alias.columns) if alias.columns else generated
-        generated = generated.enclosed((alias.name,))
-    named = op.relabel(plan, (*kept, *generated.columns))
-    return replace(side_by_side([left, generated]), plan=named)
-
-
-def table_function(node: rel.TableFunction, resolver: Resolver) -> Bound:
-    if (function := find(node, resolver)) is None:
-        return sources.table_function(node, resolver)
-    return bind(_generate(function, node, bind(op.ONE_ROW), resolver))
-
-
-def _generate(
-    function: UserFunction, call: rel.TableFunction, left: Bound, resolver: Resolver
-) -> MapBatches:
-    items, keywords = resolve_arguments(function.name, call.arguments, scope_of(resolver, left))
-    values = [require_plain(item.expression, "a table function's argument") for item in items]
-    binding = bind_function(function, resolver, [schema_of(values)], keywords)
-    kept = left.plan.output
-    child = op.project(left.plan, [*kept, *(("argument", value) for value in values)])
-    transform = partial(_generate_rows, binding, len(kept))
-    return MapBatches((*kept, *_columns(function)), child, function.name, transform)
-
-
-def _generate_rows(binding: Binding, width: int, source: Batches) -> Batches:
-    """As in Spark, the rows that the function closes with go beside the last one."""
-    current = None
-
-    def arguments() -> Batches:
-        nonlocal current
-        for batch in batches.at_most(binding.batch_rows, source):
-            current = batch
-            yield batch.select(range(width, batch.num_columns))
-
-    for lists in binding.load()(arguments()):
-        rows = pa.RecordBatch.from_struct_array(lists.flatten())
-        if not width:
-            yield rows
-        elif current is not None:
-            owners = current.slice(current.num_rows - len(lists)).select(range(width))
-            columns = owners.take(lists.value_parent_indices()).columns + rows.columns
-            yield pa.RecordBatch.from_arrays(columns, [""] * len(columns))
-
-
-def _columns(function: UserFunction) -> tuple[typed.Column, ...]:
+def result_columns(function: UserFunction) -> tuple[typed.Column, ...]:
     assert isinstance(function.result, t.StructType)
     return tuple(map(typed.column_for, function.result.fields))

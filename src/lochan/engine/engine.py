@@ -5,7 +5,6 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import duckdb
@@ -18,9 +17,10 @@ from lochan.engine.failures import translate
 from lochan.engine.parquet_pages import without_short_pages
 from lochan.engine.parquet_write import ParquetLayout, WrittenFile, copy_statement, written_file
 from lochan.engine.queries import QueryWriter, stored_names
-from lochan.engine.user_code import map_batches
+from lochan.engine.user_code import Interruption, map_batches
 from lochan.plan import build, dialect, typed
 from lochan.plan import operators as op
+from lochan.plan.user_functions import MapBatches
 
 _BATCH_ROWS = 122_880  # DuckDB's row group
 
@@ -44,7 +44,7 @@ class Engine:
         self._lock = threading.RLock()
         self._functions: set[str] = set()
         self._spent: list[str] = []  # transient functions whose query has ended
-        self._running: dict[duckdb.DuckDBPyConnection, int] = {}
+        self._running: dict[duckdb.DuckDBPyConnection | Interruption, int] = {}
 
     def close(self) -> None:
         self._database.close()
@@ -111,7 +111,15 @@ class Engine:
         return without_short_pages(files, layout, lambda query: self._execute(QueryWriter(), query))
 
     def _writer(self) -> QueryWriter:
-        return QueryWriter(partial(map_batches, self))
+        return QueryWriter(self._map_batches)
+
+    def _map_batches(self, plan: MapBatches) -> op.ArrowScan:
+        interruption = Interruption()
+        self._running[interruption] = threading.get_ident()
+        try:
+            return map_batches(self, plan, interruption)
+        finally:
+            del self._running[interruption]
 
     def _execute(self, writer: QueryWriter, statement: str) -> list[tuple[Any, ...]]:
         with self._cursor(writer) as cursor:

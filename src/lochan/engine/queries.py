@@ -14,8 +14,8 @@ from lochan.engine.streams import ArrowStream
 from lochan.engine.user_code import limited
 from lochan.plan import build, dialect, typed
 from lochan.plan import operators as op
-from lochan.plan.user_functions import MapBatches
 from lochan.plan.streams import StreamScan
+from lochan.plan.user_functions import MapBatches
 
 _JOINS = {"cross": "INNER", "full": "FULL OUTER"}
 

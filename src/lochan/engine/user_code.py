@@ -11,7 +11,7 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from lochan.core.arrow_types import to_arrow, to_arrow_schema
-from lochan.core.errors import LochanError, Unsupported
+from lochan.core.errors import ExecutionError, LochanError, Unsupported
 from lochan.engine.arrow import conform, conform_batch, engine_type
 from lochan.plan import operators as op
 from lochan.plan import typed
@@ -74,7 +74,16 @@ def limited(plan: op.Operator, rows: int) -> op.Operator:
     return replace(plan, enough=rows)
 
 
-def map_batches(engine: "Engine", plan: MapBatches) -> op.ArrowScan:
+class Interruption:
+    """Stands for users' code among the engine's running queries."""
+
+    requested = False
+
+    def interrupt(self) -> None:
+        self.requested = True
+
+
+def map_batches(engine: "Engine", plan: MapBatches, interruption: Interruption) -> op.ArrowScan:
     """Streams the rows through the function and into a mapped file, ahead of their reader.
 
     So users' code runs in the caller's thread, and no thread of DuckDB's waits for another query.
@@ -95,6 +104,8 @@ def map_batches(engine: "Engine", plan: MapBatches) -> op.ArrowScan:
         with closing(source()) as batches, pa.ipc.new_stream(file.name, schema) as writer:
             rows = 0
             for batch in plan.transform(batches):
+                if interruption.requested:
+                    raise ExecutionError("OPERATION_CANCELED", "The query was interrupted.")
                 writer.write_batch(conform_batch(batch, schema))
                 rows += batch.num_rows
                 if plan.enough is not None and rows >= plan.enough:

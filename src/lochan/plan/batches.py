@@ -27,9 +27,13 @@ def with_windows(plan: op.Operator, *calls: typed.WindowCall) -> op.Window:
 
 
 def groups(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
-    """A table for each run of one number in the last column."""
+    return map(pa.Table.from_batches, partitions(batches))
+
+
+def partitions(batches: Iterator[pa.RecordBatch]) -> Iterator[Iterator[pa.RecordBatch]]:
+    """The batches of each run of one number in the last column."""
     for _, pieces in groupby(_runs(batches), itemgetter(0)):
-        yield pa.Table.from_batches([piece for _, piece in pieces])
+        yield (piece for _, piece in pieces)
 
 
 def _runs(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[int, pa.RecordBatch]]:

@@ -1,6 +1,6 @@
 """Users' own functions. The plan knows them only as callables over Arrow."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
@@ -25,11 +25,14 @@ class Code(Protocol):
     def load(self, binding: "Binding") -> Run:
         """A copy of the function with state of its own. This may already run users' code."""
 
+    def analyze(self, arguments: Sequence["Argument"], keywords: Sequence[str]) -> "Analyzed":
+        """Asks a table function that declares no result."""
+
 
 class UserFunction(Struct, frozen=True):
     name: str
     kind: Kind
-    result: DataType
+    result: DataType  # void for a table function that has to be asked
     deterministic: bool
     code: Code
 
@@ -46,6 +49,30 @@ class Binding(Struct, frozen=True):
 
     def load(self) -> Run:
         return self.function.code.load(self)
+
+
+class TableArgument(ex.Expression, frozen=True):
+    """Gives a table function each row as a struct, and each partition to an object of its own."""
+
+    query: rel.Relation
+    partition_by: tuple[ex.Expression, ...] = ()
+    order_by: tuple[ex.SortOrder, ...] = ()
+
+
+class Argument(Struct, frozen=True):
+    type: DataType
+    is_table: bool
+    constant: typed.Literal | None
+
+
+class Analyzed(Struct, frozen=True):
+    """A table function for one call, and how it wants its table."""
+
+    result: StructType
+    code: Code
+    partition_by: tuple[ex.Expression, ...]
+    order_by: tuple[ex.SortOrder, ...]
+    select: tuple[ex.Expression, ...]
 
 
 class InlineCall(ex.FunctionCall, frozen=True, kw_only=True):
@@ -95,6 +122,11 @@ class MapBatches(op.Operator, frozen=True):
     enough: int | None = None  # no more rows than this will be read
 
 
+def may_vary(call: typed.Call) -> bool:
+    """Whether Spark holds it to be non-deterministic."""
+    return not (call.binding.function if isinstance(call, UserCall) else call).deterministic
+
+
 def is_closed(plan: op.Operator) -> bool:
     """Whether it can run alone: it reads no column or CTE of an enclosing query."""
     needed: set[int | str] = set()
@@ -104,7 +136,7 @@ def is_closed(plan: op.Operator) -> bool:
         defined.update(column.id for column in operator.output)
         if isinstance(operator, op.With):
             defined.add(operator.name)
-        elif isinstance(operator, op.Stored) and not operator.name.startswith("stored"):
+        elif isinstance(operator, op.Stored) and operator.name.startswith("cte"):
             needed.add(operator.name)
         return op.map_parts(operator, on_input, on_expression)
 

@@ -12,7 +12,7 @@ from lochan.core.types import DOUBLE, FLOAT, nested_types
 from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.typed import Column, Expression
-from lochan.planning.user_calls import isolate
+from lochan.planning.user_calls import into_join, isolate, isolate_join
 
 
 def plan_scans(plan: op.Operator, predicates: Sequence[Expression] = ()) -> op.Operator:
@@ -48,7 +48,7 @@ def _narrow(plan: op.Operator, needed: set[int], predicates: list[Expression]) -
         reads.update(_reads(expression))
         return _plan_subqueries(expression)
 
-    plan = op.map_parts(plan, lambda unchanged: unchanged, visit)
+    plan = op.map_parts(into_join(plan), lambda unchanged: unchanged, visit)
     match plan:
         case op.Project():
             below = _through(predicates, plan.output, plan.expressions)
@@ -72,7 +72,7 @@ def _narrow(plan: op.Operator, needed: set[int], predicates: list[Expression]) -
             definition = plan_scans(plan.definition)
             return replace(plan, definition=definition, child=child, output=child.output)
         case op.Join():
-            return isolate(_join(plan, needed | reads, predicates))
+            return _join(plan, needed | reads, predicates)
         case op.SetOperation(kind="union"):
             inputs = (
                 plan_scans(i, _through(predicates, plan.output, i.output)) for i in plan.inputs
@@ -99,7 +99,7 @@ def _join(plan: op.Join, needed: set[int], predicates: list[Expression]) -> op.O
     if plan.lateral:
         needed = needed | _plan_reads(plan.right)
     sides = _narrow(plan.left, needed, left), _narrow(plan.right, needed, right)
-    return op.join(*sides, plan.kind, plan.condition, plan.lateral)
+    return isolate_join(op.join(*sides, plan.kind, plan.condition, plan.lateral), left, right)
 
 
 def _with_implied(predicates: list[Expression]) -> list[Expression]:

@@ -15,7 +15,14 @@ from msgspec.structs import replace
 from lochan.plan import batches, build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression
-from lochan.plan.user_functions import Binding, MapBatches, UserAggregate, UserCall, is_closed
+from lochan.plan.user_functions import (
+    Binding,
+    MapBatches,
+    UserAggregate,
+    UserCall,
+    is_closed,
+    may_vary,
+)
 
 Batches = Iterator[pa.RecordBatch]
 # Their later arguments are computed only for some rows.
@@ -24,11 +31,8 @@ _CONDITIONAL = ("when", "if", "coalesce")
 
 def isolate(plan: op.Operator, predicates: Sequence[Expression] = ()) -> op.Operator:
     """The same output. Rows of the input that fail `predicates` need not be kept."""
-    calls = _mentions(plan)
-    if not calls:
+    if not _mentions(plan):
         return plan
-    if isinstance(plan, op.Join):
-        return _join(plan, calls)
     if isinstance(plan, op.Window):
         return _window(plan)
     assert isinstance(plan, op.Project | op.Filter | op.Aggregate)
@@ -75,11 +79,8 @@ def _mentions(plan: op.Operator) -> list[Any]:
 
 def _identity(call: UserCall) -> object:
     """Equal calls are one, unless they may give different values."""
-    for node in typed.walk(call):
-        if isinstance(node, typed.Call) and not node.deterministic:
-            if not (isinstance(node, UserCall) and node.binding.function.deterministic):
-                return id(call)
-    return call
+    varies = any(may_vary(node) for node in typed.walk(call) if isinstance(node, typed.Call))
+    return id(call) if varies else call
 
 
 def _next_to_move(plan: op.Project | op.Filter | op.Aggregate) -> UserCall | None:
@@ -136,17 +137,46 @@ def _beside(binding: Binding, width: int, source: Batches) -> Batches:
             values = values[count:]
 
 
-def _join(plan: op.Join, calls: Sequence[UserCall]) -> op.Operator:
-    """A call on one side's columns runs for each of its rows, and not for each pair."""
-    for call in reversed(calls):
+def into_join(plan: op.Operator) -> op.Operator:
+    """Makes `FROM a, b WHERE f(a.x) = b.y` a join on that condition."""
+    if not (isinstance(plan, op.Filter) and isinstance(join := plan.child, op.Join)):
+        return plan
+    parts = typed.conjuncts(plan.condition)
+    moved = [
+        part
+        for part in parts
+        if isinstance(part, typed.Call) and part.name == "=" and _calls_in(part)
+        if not typed.has_subquery(part) and not typed.column_ids(part) <= _ids(join.left)
+        if not typed.column_ids(part) <= _ids(join.right)
+    ]
+    if not moved or join.lateral or join.kind not in ("inner", "cross"):
+        return plan
+    on = build.all_of([join.condition or typed.TRUE, *moved])
+    rest = build.all_of(part for part in parts if part not in moved)
+    return op.where(op.join(join.left, join.right, "inner", on), rest)
+
+
+def isolate_join(
+    plan: op.Join, left: Sequence[Expression], right: Sequence[Expression]
+) -> op.Operator:
+    """A call on one side's columns runs for each of its rows, and not for each pair.
+
+    Rows of a side that fail its predicates need not be kept.
+    """
+    for call in reversed(_mentions(plan)):
         reads = typed.column_ids(call)
-        for name, side in (("left", plan.left), ("right", plan.right)):
-            if reads and reads <= {c.id for c in side.output} and not typed.has_subquery(call):
-                wider = isolate(op.project(side, [*side.output, ("value", call)]))
+        for name, side, predicates in (("left", plan.left, left), ("right", plan.right, right)):
+            if reads and reads <= _ids(side) and not typed.has_subquery(call):
+                guards = [p for p in predicates if typed.column_ids(p) <= _ids(side)]
+                wider = isolate(op.project(side, [*side.output, ("value", call)]), guards)
                 moved = replace(_with_column(plan, call, wider.output[-1]), **{name: wider})
                 joined = op.join(moved.left, moved.right, plan.kind, moved.condition, plan.lateral)
-                return op.project(isolate(joined), plan.output)
+                return op.project(isolate_join(joined, left, right), plan.output)
     return plan
+
+
+def _ids(plan: op.Operator) -> set[int]:
+    return {column.id for column in plan.output}
 
 
 def _window(plan: op.Window) -> op.Operator:

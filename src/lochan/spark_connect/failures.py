@@ -29,7 +29,7 @@ _AT_RUN_TIME = [
     (r"CAST_INVALID_INPUT", "java.lang.NumberFormatException"),
     (r"CANNOT_PARSE_TIME|DATETIME_FIELD_OUT|INVALID_FRACTION_OF", "java.time.DateTimeException"),
     (r"INVALID_ARRAY_INDEX", "java.lang.ArrayIndexOutOfBoundsException"),
-    (r"INVALID_FORMAT", "java.lang.IllegalArgumentException"),
+    (r"STRUCT_ARRAY_LENGTH_MISMATCH|INVALID_FORMAT", "java.lang.IllegalArgumentException"),
     (
         r"FAILED_READ_FILE|TASK_WRITE_FAILED|STORAGE_ERROR|INTERNAL_ERROR|OPERATION_CANCELED"
         r"|INVALID_HANDLE|INVALID_CURSOR|SCALAR_SUBQUERY_TOO_MANY_ROWS|\w*CONCURRENT",

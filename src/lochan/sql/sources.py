@@ -1,16 +1,18 @@
 """The FROM clause: tables, joins, samples, lateral views, PIVOT and UNPIVOT."""
 
 import math
+from collections.abc import Callable
 
 from lochan.core.errors import Unsupported
 from lochan.core.settings import NO_OPTIONS, Options
 from lochan.core.types import LONG
 from lochan.plan import relations as r
-from lochan.plan.expressions import Attribute, Expression, FunctionCall, Literal
+from lochan.plan.expressions import Attribute, Expression, FunctionCall, Literal, NamedArgument
 from lochan.plan.operators import JoinKind
 from lochan.plan.relations import Relation
+from lochan.plan.user_functions import TableArgument
 from lochan.sql import calls, expressions, literals, properties, queries
-from lochan.sql.cursor import Cursor, is_identifier
+from lochan.sql.cursor import Cursor, T, is_identifier
 from lochan.sql.lexer import NUMBER, STRING
 from lochan.sql.lookahead import (
     JOIN_WORDS,
@@ -170,8 +172,30 @@ def _primary(c: Cursor) -> Relation:
 def _table_argument(c: Cursor) -> Expression:
     ahead = 2 if c.peek() == "=>" else 0
     if c.peek(ahead) == "TABLE" and (c.peek(ahead + 1) == "(" or starts_query(c, ahead)):
-        raise Unsupported("TABLE arguments of table functions")
+        if not ahead:
+            return _whole_table(c)
+        name = c.identifier()
+        c.expect("=>")
+        return NamedArgument(name, _whole_table(c))
     return calls.argument(c)
+
+
+def _whole_table(c: Cursor) -> TableArgument:
+    c.expect("TABLE")
+    is_query = c.key == "(" and starts_query(c, 1)
+    table = expressions.subquery(c) if is_query else r.Table(c.enclosed(Cursor.name))
+    keys: tuple[Expression, ...] = ()
+    if c.accept("PARTITION", "BY") or c.accept("DISTRIBUTE", "BY"):
+        keys = _one_or_bracketed(c, expressions.expression)
+    elif not c.accept("WITH", "SINGLE", "PARTITION"):
+        return TableArgument(table)
+    ordered = c.accept("ORDER", "BY") or c.accept("SORT", "BY")
+    order = _one_or_bracketed(c, expressions.sort_order) if ordered else ()
+    return TableArgument(table, keys, order)
+
+
+def _one_or_bracketed(c: Cursor, rule: Callable[[Cursor], T]) -> tuple[T, ...]:
+    return c.bracketed(rule) if c.key == "(" else (rule(c),)
 
 
 def _sampled(c: Cursor, child: Relation) -> Relation:

@@ -5,6 +5,7 @@ import re
 from lochan.core.errors import Unsupported
 from lochan.core.types import without_char_types
 from lochan.plan import expressions as ex
+from lochan.plan.user_functions import TableArgument
 from lochan.spark_connect.messages.dispatch import invalid
 from lochan.spark_connect.messages.literals import read_literal
 from lochan.spark_connect.messages.reader import EXPRESSIONS, PlanReader
@@ -153,4 +154,8 @@ def _subquery(reader: PlanReader, message: Message) -> ex.Expression:
                 case (ex.FunctionCall("struct", fields),):
                     values = fields
             return ex.InSubquery(values, query)
+        case "SUBQUERY_TYPE_TABLE_ARG":
+            options = message.table_arg_options
+            order = tuple(read_sort_order(reader, key) for key in options.order_spec)
+            return TableArgument(query, reader.expressions(options.partition_spec), order)
     raise Unsupported(f"a subquery of {kind}")

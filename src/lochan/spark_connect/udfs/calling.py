@@ -16,13 +16,13 @@ Batches = Iterator[pa.RecordBatch]
 
 
 def each_row(function: Function, format: Format, batches: Batches) -> Arrays:
-    call = _with_keywords(function, format)
+    call = with_keywords(function, format.binding.keywords)
     for batch in batches:
         yield format.values([call(*row) for row in _rows(format, batch)])
 
 
 def each_batch(function: Function, format: TableFormat, batches: Batches) -> Arrays:
-    call = _with_keywords(function, format)
+    call = with_keywords(function, format.binding.keywords)
     for batch in batches:
         values = format.column(call(*format.columns(batch)))
         if len(values) != batch.num_rows:
@@ -51,7 +51,7 @@ def all_batches(function: Function, format: TableFormat, batches: Batches) -> Ar
 
 
 def aggregate(function: Function, format: TableFormat, groups: Iterator[pa.Table]) -> Arrays:
-    call = _with_keywords(function, format)
+    call = with_keywords(function, format.binding.keywords)
     yield format.values([call(*format.columns(group)) for group in groups])
 
 
@@ -102,7 +102,7 @@ def table_function(handler_class: Function, format: Format, batches: Batches) ->
 
     handler = handler_class()
     try:
-        call, skipping = _with_keywords(handler.eval, format), False
+        call, skipping = with_keywords(handler.eval, format.binding.keywords), False
         for batch in batches:
             results: list[list[Any]] = [[] for _ in range(batch.num_rows)]
             try:
@@ -125,8 +125,7 @@ def _rows(format: Format, batch: pa.RecordBatch) -> Iterator[tuple[Any, ...]]:
     return zip(*columns, strict=True) if columns else repeat((), batch.num_rows)
 
 
-def _with_keywords(function: Function, format: Format) -> Function:
-    keywords = format.binding.keywords
+def with_keywords(function: Function, keywords: Sequence[str]) -> Function:
     if not keywords:
         return function
     first = -len(keywords)

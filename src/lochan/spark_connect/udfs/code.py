@@ -1,18 +1,19 @@
 """A pickled function, and how each of PySpark's evaluation types is called."""
 
+import inspect
 import os
 import pickle
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
-from lochan.core.errors import ExecutionError, LochanError
-from lochan.plan.user_functions import Binding, Kind, Run
-from lochan.spark_connect.udfs import calling
+from lochan.core.errors import AnalysisError, ExecutionError, LochanError
+from lochan.plan.user_functions import Analyzed, Argument, Binding, Kind, Run
+from lochan.spark_connect.udfs import analyzing, calling
 from lochan.spark_connect.udfs.formats import ArrowFormat, Format, PandasFormat
 from lochan.spark_connect.udfs.objects import LenientObjects, StrictObjects
 
@@ -51,12 +52,27 @@ STYLES = {
 class PickledCode(Struct, frozen=True):
     command: bytes
     eval_type: int
+    answer: bytes | None = None  # of `analyze`, which the class's constructor may take
+
+    def analyze(self, arguments: Sequence[Argument], keywords: Sequence[str]) -> Analyzed:
+        from pyspark import cloudpickle
+
+        try:
+            with _as_python_exception():
+                answer = analyzing.ask(pickle.loads(self.command), arguments, keywords)
+                code = PickledCode(self.command, self.eval_type, cloudpickle.dumps(answer))
+                return analyzing.read_answer(answer, code)
+        except ExecutionError as error:
+            error_class = "TABLE_VALUED_FUNCTION_FAILED_TO_ANALYZE_IN_PYTHON"
+            raise AnalysisError(error_class, error.message) from None
 
     def load(self, binding: Binding) -> Run:
         style = STYLES[self.eval_type]
         with _as_python_exception():
             loaded = pickle.loads(self.command)
-        function = loaded if style.kind == "table" else loaded[0]
+            function = loaded if style.kind == "table" else loaded[0]
+            if self.answer is not None and len(inspect.getfullargspec(function).args) > 1:
+                function = partial(function, pickle.loads(self.answer))
         call = partial(style.call, function, style.format(binding))
 
         def run(given: Iterator[Any]) -> Iterator[Any]:
@@ -70,7 +86,7 @@ class PickledCode(Struct, frozen=True):
 def _as_python_exception() -> Iterator[None]:
     try:
         yield
-    except LochanError:  # of the query that feeds the function
+    except LochanError:  # of the query that feeds the function, or of a conversion
         raise
     except (Exception, SystemExit) as error:
         report = traceback.TracebackException.from_exception(error)

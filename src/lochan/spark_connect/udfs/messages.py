@@ -1,5 +1,6 @@
 """The messages that carry a user's function."""
 
+import re
 import sys
 from collections.abc import Iterable
 
@@ -16,9 +17,12 @@ from lochan.spark_connect.protocol import Message
 from lochan.spark_connect.udfs.code import STYLES, PickledCode
 
 _IN_EXPRESSIONS = ("row", "batch", "aggregate")
-# Plans call these for operators and syntax, which a function of the same name must not change.
-_RESERVED = frozenset(
-    ["and", "array", "between", "coalesce", "collect_list", "concat", "count", "div", "extract", "ilike", "in", "isnotnull", "isnull", "like", "locate", "negative", "not", "or", "overlay", "positive", "rand", "rlike", "struct", "substring", "when"]
+# Operators, syntax and `describe` call these, and a user's function must not change what they do.
+_RESERVED = re.compile(
+    r"\W+|and|approx_count_distinct|array|between|coalesce|collect_list|concat|count|div|extract|ilike"
+    r"|in|inline|isnotnull|isnull|like|locate|max|mean|min|negative|not|or|overlay"
+    r"|percentile_approx|positive|rand|rlike|stddev|struct|substring|toprettystring|when",
+    re.IGNORECASE,
 )
 
 
@@ -31,7 +35,7 @@ def _call(reader: PlanReader, message: Message) -> ex.Expression:
 @REQUESTS.on("register_function")
 def _register(reader: PlanReader, message: Message) -> Iterable[Message]:
     function = _function(message, *_IN_EXPRESSIONS)
-    if function.name.lower() in _RESERVED or not any(map(str.isalnum, function.name)):
+    if _RESERVED.fullmatch(function.name):
         feature = f"replacing the built-in function {quoted(function.name)}"
         raise Unsupported(feature, "Register it under another name.")
     reader.session.catalog.functions[function.name.lower()] = function
@@ -40,8 +44,7 @@ def _register(reader: PlanReader, message: Message) -> Iterable[Message]:
 
 @RELATIONS.on("map_partitions")
 def _map(reader: PlanReader, message: Message) -> rel.Relation:
-    if message.is_barrier:
-        raise Unsupported("barrier mode")
+    """With one partition, barrier mode has nothing to wait for."""
     return user.MapRows(reader.relation(message.input), _function(message.func, "map"))
 
 
@@ -74,23 +77,23 @@ def _register_table(reader: PlanReader, message: Message) -> Iterable[Message]:
 def _function(message: Message, *kinds: str) -> user.UserFunction:
     if not message.HasField("python_udf"):
         raise Unsupported("Scala and Java functions", "Run the job with --engine spark.")
-    return _read(message, message.python_udf, message.python_udf.output_type, kinds)
+    return _read(message, message.python_udf, read_type(message.python_udf.output_type), kinds)
 
 
 def _table_function(message: Message) -> user.UserFunction:
-    if not message.python_udtf.HasField("return_type"):
-        raise Unsupported("a UDTF with an `analyze` method", "Give it a returnType.")
-    return _read(message, message.python_udtf, message.python_udtf.return_type, ["table"])
+    body = message.python_udtf
+    result = read_type(body.return_type) if body.HasField("return_type") else t.NULL
+    return _read(message, body, result, ["table"])
 
 
 def _read(
-    message: Message, body: Message, result_type: Message, kinds: Iterable[str]
+    message: Message, body: Message, result: t.DataType, kinds: Iterable[str]
 ) -> user.UserFunction:
     name = message.function_name
     if body.eval_type not in STYLES:
         raise Unsupported(f"the function {quoted(name)}, of PythonEvalType {body.eval_type}")
-    kind, result = STYLES[body.eval_type].kind, t.without_char_types(read_type(result_type))
-    if kind not in kinds or not (kind in _IN_EXPRESSIONS or isinstance(result, t.StructType)):
+    kind, result = STYLES[body.eval_type].kind, t.without_char_types(result)
+    if kind not in kinds or (kind in ("map", "group") and not isinstance(result, t.StructType)):
         raise invalid(f"The function {quoted(name)} is not of a kind that can be used here.")
     version = f"{sys.version_info.major}.{sys.version_info.minor}"
     if body.python_ver != version:

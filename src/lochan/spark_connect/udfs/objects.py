@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
+from lochan.core.errors import ExecutionError
 from lochan.spark_connect.udfs.formats import Format, client_type, to_array
 
 Convert = Callable[[Any], Any]
@@ -57,7 +58,8 @@ def _reader(data_type: t.DataType) -> Convert | None:
     client = client_type(data_type)
     if not ArrowTableToRowsConversion._need_converter(client):
         return None
-    return ArrowTableToRowsConversion._create_converter(client)
+    convert: Convert = ArrowTableToRowsConversion._create_converter(client)
+    return convert
 
 
 def _writer(data_type: t.DataType) -> Convert:
@@ -115,7 +117,7 @@ def _wrapping(bits: int) -> Convert:
     def convert(value: Any) -> int | None:
         if type(value) is bool or not isinstance(value, int) or not -(2**63) <= value < 2**63:
             return None
-        return (value + half) % (2 * half) - half
+        return int((value + half) % (2 * half) - half)
 
     return convert
 
@@ -127,7 +129,10 @@ def _rounding(precision: int, scale: int) -> Convert:
         if not isinstance(value, Decimal):
             return None
         rounded = value.quantize(unit, context=context)
-        return rounded if rounded.adjusted() < precision - scale or not rounded else None
+        if rounded and rounded.adjusted() >= precision - scale:
+            message = f"{value} cannot be represented as DECIMAL({precision},{scale})."
+            raise ExecutionError("NUMERIC_VALUE_OUT_OF_RANGE.WITHOUT_SUGGESTION", message)
+        return rounded
 
     return convert
 
@@ -145,7 +150,7 @@ def _fields(struct: t.StructType) -> Convert:
             message = (
                 f"The struct has {len(writers)} fields, and {len(value)} values were returned."
             )
-            raise ValueError(f"[STRUCT_ARRAY_LENGTH_MISMATCH] {message}")
+            raise ExecutionError("STRUCT_ARRAY_LENGTH_MISMATCH", message)
         return tuple([write(item) for write, item in zip(writers, value, strict=True)])
 
     return convert
