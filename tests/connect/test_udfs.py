@@ -63,6 +63,14 @@ def test_every_type_comes_back_unchanged(spark):
     assert rows(frame.mapInArrow(lambda batches: batches, frame.schema)) == expected
 
 
+def test_variants_come_back_unchanged(spark):
+    frame = spark.sql("""select parse_json(j) v from values ('{"a":1}'), (null) t(j)""")
+    same = [make(lambda v: v, "variant")("v") for make in (F.udf, F.pandas_udf)]
+    found = rows(frame.select("v", *same))
+    assert [value.toJson() for value in found[0]] == ['{"a":1}'] * 3
+    assert found[1] == (None,) * 3
+
+
 def test_batches_hold_times_in_the_zone_of_the_session(spark):
     hour = F.pandas_udf(lambda times: times.dt.hour, "int")
     zone = F.arrow_udf(lambda times: pa.array([times.type.tz]), "string")

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
+from lochan.engine.parquet_fields import ENCODED_VARIANT, decoded_variant, encoded
+from lochan.engine.renaming import renamed
 from lochan.plan import dialect
 
 
@@ -57,6 +59,13 @@ def engine_type(data_type: t.DataType) -> pa.DataType:
         return t.INT if nested == t.NULL else nested
 
     return to_arrow(t.transform_type(data_type, held_as))
+
+
+def from_arrow(sql: str, data_type: t.DataType) -> str:
+    """A value that DuckDB has read from Arrow. A cast would make an object of a variant's bytes."""
+    if t.VARIANT in t.nested_types(data_type):
+        return renamed(sql, encoded(data_type), data_type, {ENCODED_VARIANT: decoded_variant})
+    return f"{sql}::{dialect.sql_type(data_type)}"
 
 
 def for_engine(table: pa.Table, types: Sequence[t.DataType]) -> pa.Table:

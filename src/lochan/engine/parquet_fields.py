@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.errors import ExecutionError, Unsupported, quoted
+from lochan.plan import dialect
 
 FIELD_ID = "parquet.field.id"
 # A variant as two plain fields, which is how Spark 4.0 stores one. The mark keeps it from being
@@ -74,6 +75,11 @@ def variant_nulls(path: str, field: t.StructField) -> pa.Array:
                     f"reading a VARIANT that is a JSON null, inside {quoted(field.name)}"
                 )
     return found
+
+
+def decoded_variant(sql: str) -> str:
+    value, metadata = (dialect.struct_field(sql, ENCODED_VARIANT, index) for index in (0, 1))
+    return f"variant_bytes_to_variant({metadata} || {value})"
 
 
 def encoded(data_type: t.DataType) -> t.DataType:

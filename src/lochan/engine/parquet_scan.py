@@ -12,6 +12,7 @@ from lochan.engine.parquet_calendar import GREGORIAN, Calendar, calendar_of
 from lochan.engine.parquet_fields import (
     ENCODED_VARIANT,
     Fields,
+    decoded_variant,
     fields_in,
     may_differ,
     variant_nulls,
@@ -47,7 +48,7 @@ def parquet_query(scan: ParquetScan, register: Callable[[Any], str]) -> str:
             files = pa.concat_tables(scan.files.slice(index, 1) for index in indexes)
             rows = scan.estimated_rows * len(indexes) // len(paths)
             part = replace(part, files=files.combine_chunks(), estimated_rows=rows)
-        conversions = {**calendar.conversions, ENCODED_VARIANT: _decoded_variant}
+        conversions = {**calendar.conversions, ENCODED_VARIANT: decoded_variant}
         queries.append(_query(part, [paths[i] for i in indexes], conversions, register))
     return " UNION ALL ".join(queries)
 
@@ -59,11 +60,6 @@ def _variant_nulls(paths: list[str], field: t.StructField) -> pa.Table:
         pa.Table.from_arrays([pa.repeat(index, len(rows)), rows], ["file", "row"])
         for index, rows in enumerate(found)
     )
-
-
-def _decoded_variant(sql: str) -> str:
-    value, metadata = (dialect.struct_field(sql, ENCODED_VARIANT, index) for index in (0, 1))
-    return f"variant_bytes_to_variant({metadata} || {value})"
 
 
 def _query(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lochan.core.types import DOUBLE, FLOAT
-from lochan.engine.arrow import for_engine
+from lochan.engine.arrow import for_engine, from_arrow
 from lochan.engine.expressions import ExpressionWriter, column_name
 from lochan.engine.layering import check_depth, layered
 from lochan.engine.parquet_scan import parquet_query
@@ -207,5 +207,5 @@ class QueryWriter:
         if not plan.output:
             return f"FROM range({plan.table.num_rows})"
         name = self.register(for_engine(plan.table, [column.type for column in plan.output]))
-        casts = (f"s{i}::{dialect.sql_type(column.type)}" for i, column in enumerate(plan.output))
+        casts = (from_arrow(f"s{i}", column.type) for i, column in enumerate(plan.output))
         return f"SELECT {', '.join(casts)} FROM {name}"

@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from lochan.core.arrow_types import to_arrow, to_arrow_schema
 from lochan.core.errors import ExecutionError, LochanError, Unsupported
-from lochan.engine.arrow import conform, conform_batch, engine_type
+from lochan.engine.arrow import conform, conform_batch, engine_type, from_arrow
+from lochan.engine.parquet_fields import encoded
+from lochan.plan import build, typed
 from lochan.plan import operators as op
-from lochan.plan import typed
 from lochan.plan.user_functions import MapBatches, Run, UserCall, is_closed
 
 if TYPE_CHECKING:
@@ -48,12 +49,14 @@ def as_native(call: UserCall) -> typed.Call:
     # DuckDB counts the parameters.
     parameters = [Parameter(f"a{i}", Parameter.POSITIONAL_ONLY) for i in range(len(arguments))]
     compute.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    result = encoded(call.type)
     types = tuple(argument.type for argument in arguments)
     function = typed.ArrowFunction(
-        f"user{typed.new_id()}", compute, types, call.type, deterministic=False, transient=True
+        f"user{typed.new_id()}", compute, types, result, deterministic=False, transient=True
     )
     template = f"{function.name}({', '.join(f'${index}' for index in range(len(arguments)))})"
-    return typed.Call(call.type, True, call.name, template, arguments, False, (function,))
+    returned = typed.Call(result, True, call.name, template, arguments, False, (function,))
+    return build.native(call.type, from_arrow("$0", call.type), returned)
 
 
 def _groups(lists: pa.ListArray, schema: pa.Schema) -> Iterator[pa.Table]:
