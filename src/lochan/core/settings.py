@@ -9,7 +9,9 @@ SPARK_VERSION = "4.1.0"  # the release whose behaviour Lochan follows
 DEFAULTS = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.caseSensitive": "false",
+    "spark.sql.legacy.sizeOfNull": "true",
     "spark.sql.legacy.timeParserPolicy": "CORRECTED",
+    "spark.sql.mapKeyDedupPolicy": "EXCEPTION",
     "spark.sql.shuffle.partitions": "200",
     "spark.sql.sources.default": "parquet",
     "spark.sql.sources.partitionOverwriteMode": "STATIC",
@@ -28,7 +30,6 @@ FIXED = {
     "spark.sql.function.eltOutputAsString": "false",
     "spark.sql.groupByAliases": "true",
     "spark.sql.groupByOrdinal": "true",
-    "spark.sql.mapKeyDedupPolicy": "EXCEPTION",
     "spark.sql.orderByOrdinal": "true",
     "spark.sql.parquet.binaryAsString": "false",
     "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",
@@ -46,6 +47,8 @@ FIXED = {
 CHOICES = {
     "spark.sql.ansi.enabled": ("true", "false"),
     "spark.sql.caseSensitive": ("true", "false"),
+    "spark.sql.legacy.sizeOfNull": ("true", "false"),
+    "spark.sql.mapKeyDedupPolicy": ("exception", "last_win"),
     "spark.sql.sources.partitionOverwriteMode": ("static", "dynamic"),
     "spark.sql.storeAssignmentPolicy": ("ansi", "legacy", "strict"),
 }
@@ -138,7 +141,7 @@ class Settings(Values):
         only = FIXED.get(key, "false" if key.startswith("spark.sql.legacy.") else word)
         if key == TIME_PARSER_POLICY:
             only = "legacy" if word == "legacy" else "corrected"
-        if word != only.lower():
+        if word != only.lower() and key not in CHOICES:
             raise Unsupported(f"the setting {key}={value}")
         self._values[key] = value
 
@@ -162,6 +165,10 @@ class Settings(Values):
     @property
     def legacy_time_parser(self) -> bool:
         return self[TIME_PARSER_POLICY].strip().lower() == "legacy"
+
+    @property
+    def last_map_key_wins(self) -> bool:
+        return self["spark.sql.mapKeyDedupPolicy"].strip().lower() == "last_win"
 
     @property
     def time_zone(self) -> str:

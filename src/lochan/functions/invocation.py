@@ -9,7 +9,15 @@ from lochan.core import types as t
 from lochan.core.errors import AnalysisError
 from lochan.functions.casts.coercion import implicit_cast
 from lochan.functions.context import Context
-from lochan.plan.typed import AggregateCall, ArrowFunction, Call, Expression, Literal, SortKey, is_foldable
+from lochan.plan.typed import (
+    AggregateCall,
+    ArrowFunction,
+    Call,
+    Expression,
+    Literal,
+    SortKey,
+    is_foldable,
+)
 
 # A type, a class of types such as `NumericType` or `ArrayType`, or several, the likeliest first.
 Expected = t.DataType | type[t.DataType] | tuple[t.DataType | type[t.DataType], ...]
@@ -25,6 +33,7 @@ class Invocation(Struct, frozen=True):
     ignore_nulls: bool | None = None
     within_group: tuple[SortKey, ...] = ()
     over: Callable[[AggregateCall], Expression] | None = None  # what a window makes of a leaf
+    names: tuple[str | None, ...] = ()  # of the arguments that are columns or fields
 
     @property
     def ansi(self) -> bool:

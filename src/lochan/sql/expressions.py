@@ -232,12 +232,30 @@ def _with_suffixes(c: Cursor, child: Expression) -> Expression:
         elif c.accept("::"):
             child = e.Cast(child, without_char_types(types.data_type(c)))
         elif c.key == ":" and (is_identifier(c.peek()) or c.peek() == "["):
-            raise Unsupported("the `:` operator on variants", "Use variant_get.")
+            child = _variant_path(c, child)
         elif c.key == "COLLATE" and is_identifier(c.peek()):
             types.collation(c)
         else:
             break
     return child
+
+
+def _variant_path(c: Cursor, variant: Expression) -> Expression:
+    """`v:a.b[0]['c']`, which is named after its last key."""
+    path, name = "$", None
+    separator = ":"
+    while c.accept(separator) or c.key == "[":
+        separator = "."
+        bracketed = c.accept("[")
+        if bracketed and c.key == NUMBER:
+            path += f"[{c.integer()}]"
+        else:
+            name = c.string() if bracketed else c.word()
+            path += f'["{name}"]' if "'" in name else f"['{name}']"
+        if bracketed:
+            c.expect("]")
+    found = FunctionCall("variant_get", (variant, literals.text(path)))
+    return found if name is None else e.Alias(found, (name,))
 
 
 def _operand(c: Cursor) -> Expression:

@@ -1,11 +1,13 @@
 """CAST and TRY_CAST."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import AnalysisError
 from lochan.functions import zones
-from lochan.functions.casts import numbers, rules
+from lochan.functions.casts import numbers, rules, variants
 from lochan.functions.casts.checks import or_fail
 from lochan.functions.casts.conversion import Conversion, Mode
 from lochan.functions.casts.folding import Folded, fold
@@ -66,8 +68,12 @@ def convert(value: Expression, target: t.DataType, mode: Mode, context: Context)
             f"CASE WHEN $0 IS NULL THEN NULL::{sql_type(target)} END",
             (value,),
         )
-    if t.VARIANT in (source, target):
-        raise Unsupported(f"a cast of {source.sql} to {target.sql}")
+    if target == t.VARIANT:
+        return variants.to_variant(value)
+    if source == t.VARIANT:
+        attempt = partial(convert, mode="try", context=context)
+        zone = context.settings.time_zone
+        return variants.from_variant(value, target, attempt, zone, raises=mode != "try")
     if target == t.STRING:
         return Printer(context.settings.time_zone, plain=mode != "legacy").text(value)
     if isinstance(target, rules.NESTED):

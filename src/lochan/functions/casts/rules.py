@@ -57,9 +57,22 @@ def same_structure(left: t.DataType, right: t.DataType) -> bool:
     return left == right
 
 
+def fits_variant(data_type: t.DataType) -> bool:
+    return not any(
+        isinstance(one, INTERVALS | t.CalendarIntervalType)
+        or (isinstance(one, t.MapType) and one.key != t.STRING)
+        for one in t.nested_types(data_type)
+    )
+
+
 def can_cast(source: t.DataType, target: t.DataType, ansi: bool, is_try: bool = False) -> bool:
-    if source in (target, t.NULL, t.VARIANT) or target in (t.STRING, t.VARIANT):
+    if source in (target, t.NULL) or target == t.STRING:
         return True
+    if source == t.VARIANT:
+        return fits_variant(target)
+    if target == t.VARIANT:  # to_variant_object makes objects
+        objects = (isinstance(one, t.MapType | t.StructType) for one in t.nested_types(source))
+        return fits_variant(source) and not any(objects)
     if isinstance(source, NESTED):
         return _nested(
             source,

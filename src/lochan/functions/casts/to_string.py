@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from lochan.core import types as t
-from lochan.core.errors import Unsupported
 from lochan.functions.casts.intervals import calendar_text, interval_text
 from lochan.functions.casts.nested import get_field, once, over
 from lochan.functions.casts.rules import parts
+from lochan.functions.casts.variants import as_json
 from lochan.functions.zones import to_local
 from lochan.plan.typed import Call, Expression
 
@@ -26,6 +26,8 @@ class Printer(Struct, frozen=True):
             local = to_local(value, self.zone)
             template = f"invoke(lambda moment: {_timestamp('moment')}, $0)"
             return Call(t.STRING, value.nullable, "to_string", template, (local,))
+        if value.type == t.VARIANT:
+            return as_json(value, self.zone)
         if isinstance(value.type, t.StructType):
             return once(value, self._struct)
         inner = [over(*part, self.part) for part in parts(value.type)]
@@ -70,8 +72,6 @@ class Printer(Struct, frozen=True):
                 return interval_text(source)
             case t.CalendarIntervalType():
                 return calendar_text()
-            case t.VariantType():
-                raise Unsupported("VARIANT as text")
         return "$0::VARCHAR"
 
 

@@ -1,0 +1,110 @@
+"""Functions that look into JSON text.
+
+DuckDB reads the texts that its parser and Spark's agree on, and Python reads the others.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from lochan.core import types as t
+from lochan.functions.casts.checks import by_value
+from lochan.functions.invocation import Invocation
+from lochan.functions.registry import Generator, function
+from lochan.functions.templates import known, let, shortcut
+from lochan.plan.dialect import string
+from lochan.plan.typed import Call, Expression, literal
+
+# DuckDB also takes a trailing comma, NaN and infinity.
+_LAX = r",\s*[\]}]|(^|[:,\[])\s*-?(?i:nan|inf|infinity)\s*($|[,\]}])"
+_IS_STANDARD = f"json_valid($0) AND NOT regexp_matches($0, {string(_LAX)})"
+# Java writes a very large or small double in another way.
+_ODD_NUMBER = r"(^|[:,\[])-?(\d{8,}\.|0\.000|[\d.]+[eE])"
+
+
+def _exact(call: Invocation, name: str, result: t.DataType, *arguments: Expression) -> Call:
+    """A function of `kernels.json_paths`."""
+
+    def compute(*values: str) -> Any:
+        from lochan.functions.kernels import json_paths
+
+        return getattr(json_paths, name)(*values)
+
+    over_texts = by_value(f"json_{name}", compute, (t.STRING,) * len(arguments), result)
+    return call.computed(over_texts, *arguments, nullable=True)
+
+
+def _at(exact: Call, path: Sequence[str | int], first_wins: bool) -> Call:
+    """`exact`, which finds what is at `path` in the text `$0`, with a native way round."""
+    names = [step for step in path if isinstance(step, str)]
+    if not all(re.fullmatch(r"[^\"\\*\x00-\x1f]+", name) for name in names):
+        return exact
+    steps = "".join(f'."{step}"' if isinstance(step, str) else f"[{step}]" for step in path)
+    # DuckDB looks only at the first of two equal keys.
+    quoted = [
+        re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", json.dumps(n, ensure_ascii=False)) for n in names
+    ]
+    twice = "(?s)" + "|".join(rf"{name}\s*:.*{name}\s*:" for name in quoted)
+    repeats = f"regexp_matches($0, {string(twice)})" if names else "FALSE"
+    if not first_wins:
+        keys = f"list_filter(json_keys($0), lambda k: k = {string(names[0])})"
+        repeats = f"CASE WHEN {repeats} THEN len({keys}) > 1 END"
+    null = "NULL" if path and isinstance(path[-1], str) else "found"
+    doubted = "(found IS NULL OR found = 'null')" if first_wins else "TRUE"
+    body = (
+        f"CASE WHEN CASE WHEN {doubted} THEN {repeats} END THEN {exact.template}"
+        f" WHEN found = 'null' THEN {null} WHEN prefix(found, '\"') THEN (found ->> '$')"
+        f" WHEN regexp_matches(found, {string(_ODD_NUMBER)}) THEN {exact.template} ELSE found END"
+    )
+    quick = let(body, found=f"json_extract($0, {string('$' + steps)})::VARCHAR")
+    return shortcut(exact, f"$0 IS NULL OR {_IS_STANDARD}", quick)
+
+
+@function("get_json_object")
+def _get_json_object(call: Invocation) -> Expression:
+    from lochan.functions.kernels.json_paths import parse_path
+
+    text, path = call.expect(t.STRING, t.STRING)
+    exact = _exact(call, "extract", t.STRING, text, path)
+    steps = parse_path(known(call, path) or "")
+    if steps is None or None in steps:
+        return exact
+    return _at(exact, [step for step in steps if step is not None], first_wins=True)
+
+
+@function("json_tuple", kind="generator")
+def _json_tuple(call: Invocation) -> Expression:
+    text, *names = call.count(2, None)
+    if any(argument.type != t.STRING for argument in call.arguments):
+        raise call.mismatch("NON_STRING_TYPE", "every argument must be a string")
+
+    def member(name: Expression) -> Expression:
+        exact = _exact(call, "last_member", t.STRING, text, name)
+        key = known(call, name)
+        return exact if key is None else _at(exact, [key], first_wins=False)
+
+    fields = tuple(t.StructField(f"c{index}", t.STRING) for index in range(len(names)))
+    row = t.ArrayType(t.ArrayType(t.STRING), contains_null=False)
+    listed = ", ".join(f"${index}" for index in range(len(names)))
+    array = call.result(row, f"[[{listed}]]", *map(member, names), nullable=False)
+
+    def columns(_: Expression, values: Expression) -> Sequence[Expression]:
+        indexes = (literal(index + 1, t.INT) for index in range(len(names)))
+        return [call.result(t.STRING, "($0)[$1]", values, i, nullable=True) for i in indexes]
+
+    return Generator(row, False, array, fields, columns)
+
+
+@function("json_array_length")
+def _json_array_length(call: Invocation) -> Expression:
+    exact = _exact(call, "array_length", t.INT, *call.expect(t.STRING))
+    quick = r"CASE WHEN regexp_matches($0, '^\s*\[') THEN json_array_length($0)::INTEGER END"
+    return shortcut(exact, _IS_STANDARD, quick)
+
+
+@function("json_object_keys")
+def _json_object_keys(call: Invocation) -> Expression:
+    exact = _exact(call, "object_keys", t.ArrayType(t.STRING), *call.expect(t.STRING))
+    quick = r"CASE WHEN regexp_matches($0, '^\s*\{') THEN json_keys($0) END"
+    return shortcut(exact, _IS_STANDARD, quick)

@@ -1,0 +1,111 @@
+"""Functions of variants."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lochan.core import types as t
+from lochan.functions.casts import rules, variants
+from lochan.functions.casts.cast import convert
+from lochan.functions.casts.checks import or_fail
+from lochan.functions.casts.nested import get_field, once
+from lochan.functions.casts.variants import kernel
+from lochan.functions.invocation import Invocation
+from lochan.functions.registry import Generator, as_call, function
+from lochan.functions.templates import known, require
+from lochan.plan.dialect import fail
+from lochan.plan.typed import AggregateCall, Expression
+from lochan.sql.parser import parse_data_type
+
+
+def _variant(call: Invocation) -> Expression:
+    require(call, 0, t.VariantType, t.NullType)
+    return call.coerce(0, t.VARIANT)
+
+
+@function("parse_json", "try_parse_json")
+def _parse_json(call: Invocation) -> Expression:
+    (text,) = call.expect(t.STRING)
+    require(call, 0, t.StringType, t.NullType)
+    if call.name == "try_parse_json":
+        return replace(kernel("parsed", t.VARIANT, text), nullable=True)
+    error = fail(
+        "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
+        "'This is no JSON, or has a key twice: ', $0, '. try_parse_json gives NULL instead.'",
+    )
+
+    def parse(value: Expression) -> Expression:
+        parsed = kernel("parsed", t.VARIANT, value)
+        return call.result(t.VARIANT, or_fail("$1", error), value, parsed)
+
+    return once(text, parse)
+
+
+@function("to_variant_object")
+def _to_variant_object(call: Invocation) -> Expression:
+    (value,) = call.count(1, 1)
+    if not isinstance(value.type, rules.NESTED) or not rules.fits_variant(value.type):
+        raise call.mismatch("CAST_WITHOUT_SUGGESTION", f"{value.type.sql} makes no variant object")
+    return variants.to_variant(value)
+
+
+@function("is_variant_null")
+def _is_variant_null(call: Invocation) -> Expression:
+    call.count(1, 1)
+    template = "$0 IS NOT NULL AND variant_type($0) = 'VARIANT_NULL'"
+    return call.result(t.BOOLEAN, template, _variant(call), nullable=False)
+
+
+@function("variant_get", "try_variant_get", display=lambda name, given: as_call(name, given[:2]))
+def _variant_get(call: Invocation) -> Expression:
+    from lochan.functions.kernels.variant_functions import parse_path
+
+    _, _, *named = call.count(2, 3)
+    value, path = _variant(call), call.coerce(1, t.STRING)
+    target: t.DataType = t.VARIANT
+    if named:
+        require(call, 2, t.StringType)
+        target = t.as_nullable(parse_data_type(call.constant(named[0]) or ""))
+    if not rules.fits_variant(target):
+        raise call.mismatch("CAST_WITHOUT_SUGGESTION", f"a variant cannot become {target.sql}")
+    if (text := known(call, path)) is None:
+        value = kernel("at_path", t.VARIANT, value, path)
+    else:
+        keys = parse_path(text)
+        for depth, key in enumerate(keys, 1):
+            value = variants.child(value, key, target == t.VARIANT and depth == len(keys))
+    is_try = call.name == "try_variant_get"
+    value = convert(value, target, "try" if is_try else "ansi", call.context)
+    return call.result(target, "$0", value, nullable=True)
+
+
+@function("schema_of_variant")
+def _schema_of_variant(call: Invocation) -> Expression:
+    call.count(1, 1)
+    return kernel("schema", t.STRING, kernel("shape", t.STRING, _variant(call)))
+
+
+@function("schema_of_variant_agg", kind="aggregate")
+def _schema_of_variant_agg(call: Invocation) -> Expression:
+    call.count(1, 1)
+    shape = kernel("shape", t.STRING, _variant(call))
+    shapes = AggregateCall(t.STRING, True, "string_agg", (shape,), distinct=True)
+    return kernel(
+        "schema", t.STRING, call.result(t.STRING, "coalesce($0, '')", shapes, nullable=False)
+    )
+
+
+@function("variant_explode", "variant_explode_outer", kind="generator", parameters=("input",))
+def _variant_explode(call: Invocation) -> Expression:
+    call.count(1, 1)
+    array = variants.members(_variant(call))
+    fields = (
+        t.StructField("pos", t.INT, nullable=False),
+        t.StructField("key", t.STRING),
+        t.StructField("value", t.VARIANT, nullable=False),
+    )
+
+    def columns(index: Expression, member: Expression) -> Sequence[Expression]:
+        return index, get_field(member, 0), variants.member_value(member)
+
+    return Generator(array.type, False, array, fields, columns, call.name.endswith("_outer"))
