@@ -265,7 +265,15 @@ def _struct(call: ex.FunctionCall, scope: Scope) -> Item:
             field = f"col{len(items)}" if name is None else name
             arguments += [typed.literal(field, t.STRING), item.expression]
     value = registry.apply(scope.resolver.context, "named_struct", *arguments)
-    return Item(value, lambda: f"struct({listed(items)})")
+
+    def text() -> str:
+        if call.name == "struct":
+            return f"struct({listed(items)})"
+        assert isinstance(value.type, t.StructType)
+        pairs = zip(value.type.names, items, strict=True)
+        return f"named_struct({', '.join(f'{name}, {item.text()}' for name, item in pairs)})"
+
+    return Item(value, text)
 
 
 def _grouping(call: ex.FunctionCall, scope: Scope) -> Item:
@@ -290,6 +298,9 @@ def _input_file_name(call: ex.FunctionCall, scope: Scope) -> Item:
     if files:
         path = ex.ExtractValue(ex.Resolved(files[0]), ex.Literal("file_path", t.STRING))
         value = registry.apply(context, "coalesce", expressions.plain(path, scope, "a path"), value)
+        if "__file_source_metadata_col" in files[0].metadata:  # plain files, and not Delta's
+            template = "regexp_replace($0, '^file:/', 'file:///')"
+            value = typed.Call(t.STRING, False, call.name, template, (value,))
     return Item(value, lambda: "input_file_name()")
 
 
@@ -306,6 +317,7 @@ def _reads_files(plan: op.Operator) -> bool:
 
 _SPECIAL = {
     "struct": _struct,
+    ex.ROW: _struct,
     "grouping": _grouping,
     "grouping_id": _grouping,
     "input_file_name": _input_file_name,

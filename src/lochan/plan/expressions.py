@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 Name = tuple[str, ...]
 
+ROW = "(row)"  # the function in `(a, b)`: a struct, under another column name
+
 
 class Expression(Struct, frozen=True):
     pass

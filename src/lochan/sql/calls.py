@@ -85,7 +85,7 @@ def _with_unit(
 ) -> tuple[str, tuple[Expression, ...]]:
     unit = c.keys[index]
     if unit in _UNITS and c.keys[index + 1] == ",":
-        return _WITH_UNIT[name], (literals.text(unit), *arguments[1:])
+        return _WITH_UNIT[name], (literals.text(c.token(index - c.index)), *arguments[1:])
     if isinstance(arguments[0], e.Literal):
         message = f"The unit of `{name}` is one of {', '.join(_UNITS)}, without quotes."
         raise c.error("INVALID_PARAMETER_VALUE.DATETIME_UNIT", message, index)

@@ -98,7 +98,7 @@ def stored_text(c: Cursor) -> str:
 
 def row_values(row: Expression) -> tuple[Expression, ...]:
     """The members of `(a, b)`; anything else is a row of one."""
-    if isinstance(row, FunctionCall) and row.name == "struct":
+    if isinstance(row, FunctionCall) and row.name in ("struct", e.ROW):
         return tuple([v.child if isinstance(v, e.Alias) else v for v in row.arguments])
     return (row,)
 
@@ -302,7 +302,7 @@ def _bracketed(c: Cursor) -> Expression:
         return _lambda(c, c.identifiers())
     members = c.bracketed(named)
     if len(members) > 1:
-        return FunctionCall("struct", members)
+        return FunctionCall(e.ROW, members)
     if isinstance(members[0], e.Alias):
         c.skip(-2)
         raise c.unexpected("')'")

@@ -120,7 +120,6 @@ select timestampadd(DAY, 1, n), dateadd(MONTH, 1, d), datediff(DAY, d, n), timed
 from values (timestamp_ntz'2021-03-13 02:30:00', date'2020-01-31') v(n, d);
 --> timestampadd(DAY, 1, n): timestamp_ntz | timestampadd(MONTH, 1, d): timestamp | timestampdiff(DAY, d, n): bigint | timestampdiff(HOUR, d, 2020-02-01): bigint
 --> 2021-03-14T02:30:00 | 2020-02-29T08:00:00Z | 407 | 24
--- gap: the parser puts the unit in upper case, which shows in the name
 select timestampadd(day, 1, d), timestampdiff(Month, d, d) from values (date'2020-01-31') v(d);
 --> timestampadd(day, 1, d): timestamp | timestampdiff(Month, d, d): bigint
 --> 2020-02-01T08:00:00Z | 0

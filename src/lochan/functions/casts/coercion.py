@@ -9,7 +9,7 @@ from lochan.core import types as t
 from lochan.functions.casts import rules
 from lochan.functions.casts.cast import cast, convert
 from lochan.functions.casts.folding import Folded
-from lochan.functions.casts.rules import DATETIMES, EXACT_NUMBERS, FLOATING, INTERVALS, PRECEDENCE
+from lochan.functions.casts.rules import DATETIMES, FLOATING, INTERVALS, PRECEDENCE
 from lochan.functions.context import Context
 from lochan.functions.decimals import for_type, whole_digits
 from lochan.plan.typed import Expression, Literal
@@ -177,7 +177,7 @@ def _is_strings(data_type: t.DataType) -> bool:
 def _implicit_type(source: t.DataType, choice: Choice, ansi: bool) -> t.DataType | None:
     if not isinstance(choice, type):
         return choice if _converts(source, choice, ansi) else None
-    if choice is t.DecimalType and isinstance(source, EXACT_NUMBERS if ansi else t.NumericType):
+    if choice is t.DecimalType and isinstance(source, t.NumericType):
         return for_type(source)
     if choice is t.IntegralType:
         return t.INT if source == t.NULL else None

@@ -1,5 +1,6 @@
 """Comparisons. DuckDB already agrees with Spark that NaN equals itself, and that -0.0 is 0.0."""
 
+import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -21,7 +22,22 @@ from lochan.plan.typed import Expression, Literal, is_deterministic
 _SYNONYMS = {"==": "=", "equal_null": "<=>"}
 
 
-@function("=", "<=>", "<", "<=", ">", ">=", display=infix())
+def _with_whole_bound(call: Invocation, operands: Sequence[str]) -> str | None:
+    """Spark rounds a decimal literal that an integer is compared to, and the name shows it."""
+    for index, (bound, other) in enumerate([call.arguments, call.arguments[::-1]]):
+        written = isinstance(bound, Literal) and not isinstance(bound, Folded)
+        if written and isinstance(bound.type, t.DecimalType):
+            assert isinstance(bound, Literal)
+            if isinstance(other.type, t.IntegralType) and bound.value is not None:
+                rounded = math.floor if (call.name in (">", "<=")) == bool(index) else math.ceil
+                texts = list(operands)
+                texts[index] = str(rounded(bound.value))
+                return infix()(call.name, texts)
+    return None
+
+
+@function("<", "<=", ">", ">=", display=infix(), typed_display=_with_whole_bound)
+@function("=", "<=>", display=infix())
 @function("==", display=infix("="))
 @function("equal_null")
 def _compare(call: Invocation) -> Expression:

@@ -53,6 +53,16 @@ def _nullif(call: Invocation) -> Expression:
     return once(value, unless_equal)
 
 
+@function("nullifzero")
+def _null_if_zero(call: Invocation) -> Expression:
+    return apply(call.context, "nullif", *call.count(1, 1), literal(0, t.INT))
+
+
+@function("zeroifnull")
+def _zero_if_null(call: Invocation) -> Expression:
+    return apply(call.context, "coalesce", *call.count(1, 1), literal(0, t.INT))
+
+
 @function("coalesce", "nvl", "ifnull")
 def _coalesce(call: Invocation) -> Expression:
     values = _unified(call, call.count(1, None) if call.name == "coalesce" else call.count(2, 2))
