@@ -117,7 +117,7 @@ def record(path: Path, sql: Sql) -> None:
     source = path.read_text("utf-8")
     answers = {}
     for case, outcomes in _run(read_cases(path), sql):
-        first, *others = (_as_recorded(outcome, case) for outcome in outcomes)
+        first, *others = (as_recorded(outcome, case) for outcome in outcomes)
         answers[case.line] = first if others in ([], [first]) else [*first, _ANSI_OFF, *others[0]]
     if path.read_text("utf-8") != source:
         raise RuntimeError(f"{path} changed while it was being recorded")
@@ -135,7 +135,7 @@ def replay(cases: Iterable[Case], sql: Sql) -> list[str]:
         faults = [
             fault if ansi else f"{_ANSI_OFF}\n{fault}"
             for ansi, outcome, expected in zip(case.modes, outcomes, case.expected, strict=False)
-            if (fault := _fault(outcome, expected, case))
+            if (fault := fault_in(outcome, expected, case))
         ]
         if case.gap:
             faults = [] if faults else [f"This agrees now, so remove its gap: {case.gap}"]
@@ -151,6 +151,13 @@ def assert_replays(cases: Iterable[Case], sql: Sql) -> None:
         raise AssertionError("\n\n".join([title, *reports]))
 
 
+def outcome(sql: Sql, text: str) -> Outcome:
+    try:
+        return Answer.of(sql(text)).lines
+    except Exception as error:
+        return error
+
+
 def _run(cases: Iterable[Case], sql: Sql) -> Iterator[tuple[Case, list[Outcome]]]:
     current = True
     for case in cases:
@@ -160,14 +167,11 @@ def _run(cases: Iterable[Case], sql: Sql) -> Iterator[tuple[Case, list[Outcome]]
             if ansi != current:
                 sql(f"set spark.sql.ansi.enabled={str(ansi).lower()}")
                 current = ansi
-            try:
-                outcomes[ansi] = Answer.of(sql(case.text)).lines
-            except Exception as error:
-                outcomes[ansi] = error
+            outcomes[ansi] = outcome(sql, case.text)
         yield case, [outcomes[ansi] for ansi in case.modes]
 
 
-def _as_recorded(outcome: Outcome, case: Case) -> list[str]:
+def as_recorded(outcome: Outcome, case: Case) -> list[str]:
     if isinstance(outcome, SparkError):
         return [f"error: {outcome.error_class or _NO_CLASS}"]
     if isinstance(outcome, Exception):
@@ -175,7 +179,7 @@ def _as_recorded(outcome: Outcome, case: Case) -> list[str]:
     return outcome if case.ordered else outcome[:1] + sorted(outcome[1:])
 
 
-def _fault(outcome: Outcome, expected: list[str], case: Case) -> str:
+def fault_in(outcome: Outcome, expected: list[str], case: Case) -> str:
     if isinstance(outcome, Exception):
         recorded = _ERROR.fullmatch(expected[0]) if expected else None
         if recorded and _is_same_error(outcome, recorded[1]):

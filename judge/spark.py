@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from judge.answer import Answer
+from judge.answer import Answer, SparkError
 from judge.releases import RELEASES
 
 
@@ -91,6 +91,11 @@ class Spark:
 
     def sql(self, text: str) -> Answer:
         return self.judge.call("sql", str(self.warehouse), text)
+
+    def sql_each(self, texts: list[str]) -> list[Answer | SparkError]:
+        """The answer or error of each statement, in one request."""
+        source = "from judge.worker import outcome_of\n[outcome_of(spark, t) for t in texts]"
+        return self.run(source, texts=texts)
 
     def run(self, source: str, **variables: Any) -> Any:
         """Run PySpark code that sees `spark` and the variables.

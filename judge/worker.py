@@ -95,6 +95,13 @@ def _answer(frame: DataFrame) -> Answer:
     )
 
 
+def outcome_of(spark: SparkSession, text: str) -> Answer | SparkError:
+    try:
+        return _answer(spark.sql(text))
+    except (PySparkException, Py4JJavaError) as error:
+        return _spark_error(error)
+
+
 def _with_distinct_field_names(frame: DataFrame) -> DataFrame:
     """Spark allows a struct to repeat a name, but will not convert it to Arrow."""
     types = [field.dataType for field in frame.schema]

@@ -1,0 +1,221 @@
+"""Random SQL that is well typed, over a table of edge values."""
+
+import random
+import re
+
+# Each type's values. A column and the type's placeholder in the forms below have its name.
+VALUES = {
+    "tinyint": "0Y; 1Y; -1Y; 127Y; -128Y; 7Y",
+    "smallint": "0S; 2S; -3S; 32767S; -32768S; 100S",
+    "int": "0; 1; -1; 2147483647; -2147483648; 42; -7; 1000; 15; 25",
+    "bigint": "0L; 3L; -1L; 9223372036854775807L; -9223372036854775808L; 4294967296L; 1700000000L",
+    "small": "0; 1; 2; 3; -1; -2; 5; 12",
+    "float": "0F; -0F; 1.5F; -2.5F; 0.1F; 3.4E38F; 16777217F; float('nan'); float('inf')",
+    "double": "0D; -0D; 0.5D; 2.5D; -1.005D; 1E7D; 1E-4D; 1E300D; 123456.789D; double('nan');"
+    " double('-inf')",
+    "money": "0.00; 0.05; -0.05; 2.50; -99999999.99; 99999999.99; 1.00; 12345.67",
+    "wide": "0.0; 1.000000000000000001; -0.5; 99999999999999999999.999999999999999999; 3.14159",
+    "string": "''; ' '; 'a'; 'Ab cD'; ' 12 '; '-7'; '1.5'; '1e3'; 'ß€😀é'; 'true'; 'a,b,,c'; '%_';"
+    " '2024-02-29'; '2021-03-14 02:30:00'; 'NaN'; 'x\\ny'; 'aaa'",
+    "boolean": "true; false",
+    "date": "date'1970-01-01'; date'2024-02-29'; date'2023-12-31'; date'2021-01-03';"
+    " date'1969-12-31'; date'1582-10-10'; date'9999-12-31'; date'2020-01-31'",
+    "timestamp": "timestamp'1970-01-01 00:00:00'; timestamp'1969-12-31 23:59:59.5';"
+    " timestamp'2024-02-29 23:59:59.999999'; timestamp'2021-03-14 03:00:00';"
+    " timestamp'2021-11-07 01:30:00'; timestamp'1900-06-01 12:00:00'",
+    "ntz": "timestamp_ntz'2021-03-14 02:30:00'; timestamp_ntz'1969-12-31 23:59:59.000001'",
+    "binary": "x''; x'00'; x'616263'; x'7f20'",
+    "ints": "array(1, 2, 3); array(2, null, 2); cast(array() as array<int>); array(-1, 2147483647)",
+    "strings": "array('b', 'a'); array('', null, 'a', 'a'); cast(array() as array<string>)",
+    "pairs": "map('a', 1, 'b', null); map('', 0); cast(map() as map<string, int>)",
+    "record": "named_struct('n', 1, 's', 'a'); named_struct('n', int(null), 's', string(null))",
+}
+_SQL_TYPES = {
+    "small": "int",
+    "money": "decimal(10,2)",
+    "wide": "decimal(38,18)",
+    "ntz": "timestamp_ntz",
+    "ints": "array<int>",
+    "strings": "array<string>",
+    "pairs": "map<string,int>",
+    "record": "struct<n:int,s:string>",
+}
+# A placeholder for a class stands for any one of its members.
+_CLASSES = {
+    "whole": "tinyint smallint int bigint small",
+    "number": "whole whole float double money wide computed computed",
+    "loose": "number number number number string",
+    "moment": "date timestamp ntz",
+    "atom": "number number string string boolean moment",
+    "ordered": "atom atom atom binary ints strings record",
+    "any": "ordered ordered ordered number computed boolean string string pairs",
+}
+# How to compute each type. `<T>` is one orderable type, the same throughout a form.
+_FORMS = {
+    "computed": """<loose> + <loose>; <loose> - <number>; <number> * <loose>; <number> / <number>;
+        <number> % <number>; pmod(<number>, <number>); - <number>; abs(<number>); floor(<number>);
+        ceil(<number>); round(<number>); round(<number>, 1); round(<number>, -1);
+        bround(<number>, 1); floor(<number>, 1); ceil(<number>, -1); try_add(<number>, <number>);
+        try_multiply(<number>, <number>); try_divide(<number>, <number>);
+        try_subtract(<number>, <number>); try_mod(<number>, <number>); greatest(<number>, <number>);
+        least(<number>, <number>, <number>); coalesce(<loose>, <number>); nullif(<number>, <loose>);
+        if(<boolean>, <number>, <number>); nanvl(<number>, <number>); nullifzero(<number>);
+        zeroifnull(<number>); <whole> & <whole>; <whole> | <whole>; <whole> ^ <whole>; ~ <whole>;
+        shiftleft(<whole>, <int>); shiftright(<whole>, <int>); shiftrightunsigned(<whole>, <int>)""",
+    "tinyint": "cast(<atom> as tinyint); try_cast(<atom> as tinyint); <tinyint> * <tinyint>",
+    "smallint": "cast(<number> as smallint); <smallint> - <tinyint>",
+    "int": """cast(<atom> as int); try_cast(<atom> as int); <int> + <int>; length(<atom>);
+        octet_length(<string>); ascii(<string>); instr(<string>, <string>); hash(<ordered>);
+        locate(<string>, <string>, <small>); levenshtein(<string>, <string>); year(<moment>);
+        find_in_set(<string>, <string>); dayofweek(<moment>); weekofyear(<moment>); hour(<moment>);
+        dayofyear(<moment>); quarter(<moment>); second(<timestamp>); datediff(<moment>, <moment>);
+        size(<ints>); <ints>[<small>]; element_at(<ints>, <small>); try_element_at(<ints>, <small>);
+        array_max(<ints>); <pairs>[<string>]; <record>.n; bit_count(<whole>); unix_date(<date>);
+        aggregate(<ints>, 0, (x, y) -> x + y); regexp_count(<string>, 'a*'); get(<ints>, <small>)""",
+    "bigint": """cast(<atom> as bigint); try_cast(<atom> as bigint); <whole> div <whole>;
+        <money> div <wide>; xxhash64(<ordered>, <atom>); unix_timestamp(<moment>); crc32(<string>);
+        unix_millis(<timestamp>); array_position(<ints>, <int>); factorial(<small>);
+        timestampdiff(MONTH, <moment>, <moment>); timestampdiff(HOUR, <moment>, <moment>)""",
+    "float": "cast(<atom> as float); <float> * <float>; <float> + <float>",
+    "double": """cast(<atom> as double); try_cast(<string> as double); sqrt(<loose>); sign(<number>);
+        rint(<number>); months_between(<moment>, <moment>); <double> * <number>""",
+    "money": "cast(<atom> as decimal(10,2)); try_cast(<loose> as decimal(10,2))",
+    "wide": "cast(<loose> as decimal(38,18)); try_cast(<number> as decimal(38,18))",
+    "string": """cast(<any> as string); cast(<number> as string); <atom> || <atom>; upper(<string>);
+        lower(<string>); initcap(<string>); trim(<string>); ltrim(<string>, <string>);
+        concat_ws(<string>, <string>, <strings>); substring(<string>, <small>, <small>);
+        substr(<atom>, <int>); left(<string>, <small>); right(<string>, <small>); reverse(<string>);
+        lpad(<string>, <small>, <string>); rpad(<atom>, <small>); repeat(<string>, <small>);
+        replace(<string>, <string>, <string>); translate(<string>, <string>, <string>);
+        substring_index(<string>, <string>, <small>); split_part(<string>, <string>, <small>);
+        regexp_replace(<string>, '\\\\s*', '_'); regexp_extract(<string>, '(\\\\d+)', 1);
+        overlay(<string>, <string>, <small>); hex(<whole>); hex(<string>); base64(<binary>);
+        md5(<string>); bin(<whole>); conv(<string>, 10, 16); format_number(<number>, 2);
+        date_format(<moment>, 'yyyy-MM-dd HH:mm:ss.SSS E'); from_unixtime(<int>); <record>.s;
+        array_join(<strings>, <string>); to_json(struct(<any> as v)); typeof(<any>); chr(<whole>);
+        elt(<small>, <string>, <string>); soundex(<string>); url_encode(<string>)""",
+    "boolean": """<T> = <T>; <T> < <T>; <T> <=> <T>; <T> >= <T>; <loose> = <number>;
+        <number> < <loose>; <moment> <= <moment>; <moment> > <string>; <T> in (<T>, <T>);
+        <number> not in (<number>, <loose>); <number> between <number> and <number>;
+        <any> is null; <boolean> and <boolean>; <boolean> or <boolean>; not <boolean>;
+        <boolean> is not true; cast(<loose> as boolean); try_cast(<string> as boolean);
+        <string> like <string>; <string> ilike 'a%'; <string> rlike '^\\\\w+$'; isnan(<number>);
+        contains(<string>, <string>); startswith(<string>, <string>); endswith(<atom>, <string>);
+        array_contains(<ints>, <whole>); arrays_overlap(<ints>, <ints>);
+        exists(<ints>, x -> x > <int>); forall(<ints>, x -> x > 0); map_contains_key(<pairs>, 'a')""",
+    "date": """cast(<moment> as date); try_cast(<string> as date); to_date(<string>);
+        date_add(<date>, <small>); <date> - <small>; add_months(<moment>, <small>);
+        last_day(<moment>); next_day(<date>, 'mo'); trunc(<moment>, 'week'); trunc(<date>, 'year');
+        make_date(2024, <small>, <small>); <date> + interval 1 month""",
+    "timestamp": """cast(<moment> as timestamp); try_cast(<string> as timestamp);
+        cast(<int> as timestamp); cast(<money> as timestamp); timestamp_seconds(<int>);
+        date_trunc('hour', <moment>); date_trunc('quarter', <moment>); <timestamp> + interval 1 day;
+        <timestamp> - interval 13 months; <timestamp> + (<timestamp> - <timestamp>);
+        from_utc_timestamp(<timestamp>, 'Asia/Kolkata'); timestampadd(DAY, <small>, <timestamp>);
+        to_utc_timestamp(<timestamp>, 'Europe/London'); try_to_timestamp(<string>, 'yyyy-MM-dd')""",
+    "ntz": "cast(<moment> as timestamp_ntz); <ntz> + interval 36 hours",
+    "binary": "cast(<string> as binary); encode(<string>, 'utf-8'); <binary> || <binary>",
+    "ints": """array(<int>, <int>); array_distinct(<ints>); sort_array(<ints>); array_sort(<ints>);
+        array_union(<ints>, <ints>); array_except(<ints>, <ints>); array_intersect(<ints>, <ints>);
+        array_remove(<ints>, <int>); array_append(<ints>, <int>); slice(<ints>, <small>, <small>);
+        concat(<ints>, <ints>); transform(<ints>, (x, i) -> x + i); filter(<ints>, x -> x > <int>);
+        array_repeat(<int>, <small>); sequence(<small>, <small>); map_values(<pairs>);
+        array_insert(<ints>, <small>, <int>); zip_with(<ints>, <ints>, (x, y) -> x - y);
+        flatten(array(<ints>, <ints>)); reverse(<ints>); try_cast(<strings> as array<int>)""",
+    "strings": """split(<string>, ','); split(<string>, '', <small>); map_keys(<pairs>);
+        array(<string>, <string>); array_compact(<strings>); cast(<ints> as array<string>);
+        sort_array(<strings>, false); regexp_extract_all(<string>, '(\\\\w)')""",
+    "pairs": """map(<string>, <int>); map_concat(<pairs>, <pairs>);
+        map_filter(<pairs>, (k, v) -> v > 0); transform_values(<pairs>, (k, v) -> length(k))""",
+    "record": "named_struct('n', <int>, 's', <string>)",
+}
+_CONDITIONALS = """case when <boolean> then <T> when <boolean> then <T> end; coalesce(<T>, <T>);
+    if(<boolean>, <T>, <T>); nullif(<T>, <T>); greatest(<T>, <T>)"""
+# Sums of floats depend on the order of rows, so `<exact>` leaves them out.
+_AGGREGATES = """count(<any>); count(distinct <atom>); min(<ordered>); max(<ordered>); sum(<exact>);
+    avg(<money>); avg(<small>); try_sum(<exact>); sum(distinct <exact>); count_if(<boolean>);
+    bool_and(<boolean>); bit_xor(<whole>); sort_array(collect_list(<exact>)); max_by(<any>, id);
+    sort_array(collect_set(<string>)); median(<small>); sum(<exact>) filter (where <boolean>)"""
+_WINDOWS = """rank() over (<keys>); dense_rank() over (<keys>); cume_dist() over (<keys>);
+    row_number() over (<keys>, id); ntile(3) over (<keys>, id); lag(<any>) over (<keys>, id);
+    lead(<T>, 2, <T>) over (<keys>, id); sum(<exact>) over (<keys>); count(<any>) over (<keys>);
+    last(<any>) ignore nulls over (<keys>, id); percent_rank() over (<keys>);
+    min(<atom>) over (<keys>, id rows between 1 preceding and 1 following);
+    count(*) over (order by <small> range between 2 preceding and current row)"""
+_KEYS = """order by <ordered>; order by <ordered> desc; order by <atom> nulls last;
+    partition by <boolean> order by <atom> desc nulls first; partition by <atom> order by <atom>"""
+_QUERIES = """select id from t where <boolean>; select id from t where <boolean> and <boolean>;
+    select <ordered> as k, <aggregate> as a, <aggregate> as b from t group by 1;
+    select <aggregate> as a, <aggregate> as b from t where <boolean>;
+    select k, j, count(*) as n, grouping_id() as g from (select <atom> as k, <boolean> as j from t)
+        group by cube (k, j);
+    select id, <window> as a, <window> as b from t; select distinct <ordered> as k from t;
+    select id from t order by <ordered> desc, id limit 4;
+    select <T> as k from t <set> select <T> from t; select <loose> as k from t <set> select <number>
+        from t;
+    select count(*) as n, sum(a.id) as s from (select id, <T> as k from t) a <join> join
+        (select <T> as k from t) b on a.k <equal> b.k;
+    select id from t where <T> not in (select <T> from t where <boolean>);
+    select id, <T> in (select <T> from t) as found from t;
+    select id, (select count(*) from (select <T> as k from t) b where b.k = a.k) as n
+        from (select id, <T> as k from t) a;
+    select id, p, e from t lateral view outer posexplode(<ints>) x as p, e"""
+_CHOICES = {
+    "aggregate": _AGGREGATES,
+    "window": _WINDOWS,
+    "keys": _KEYS,
+    "exact": "<whole>; <money>; <wide>",
+    "set": "union; union all; intersect; except; intersect all; except all",
+    "join": "inner; left; full; left semi; left anti",
+    "equal": "=; <=>",
+}
+_ORDERABLE = [name for name in VALUES if name not in ("pairs", "small")]
+
+
+class Generator:
+    def __init__(self, seed: int) -> None:
+        self._random = random.Random(seed)
+
+    def table(self, rows: int) -> str:
+        """The statement that makes the view `t`, with `id` and a column of each type."""
+        lines = [
+            f"({', '.join([str(row), *(self._value(name) for name in VALUES)])})"
+            for row in range(rows)
+        ]
+        columns = (f"cast(c_{name} as {_SQL_TYPES.get(name, name)}) as c_{name}" for name in VALUES)
+        return (
+            f"create or replace temp view t as select id, {', '.join(columns)}"
+            f" from values {', '.join(lines)} v(id, {', '.join(f'c_{name}' for name in VALUES)})"
+        )
+
+    def expression(self) -> str:
+        return self._of("any", self._random.choice((1, 1, 2, 2, 3)), top=True)
+
+    def query(self) -> str:
+        return self._fill(self._pick(_QUERIES), self._random.choice((0, 0, 1)))
+
+    def _value(self, name: str) -> str:
+        is_null = self._random.random() < 0.15
+        return "null" if is_null else self._pick(VALUES[name])
+
+    def _pick(self, choices: str) -> str:
+        return re.sub(r"\s*\n\s*", " ", self._random.choice(choices.split(";")).strip())
+
+    def _fill(self, form: str, depth: int, same: str | None = None) -> str:
+        same = same or self._random.choice(_ORDERABLE)
+        return re.sub(r"<(\w+)>", lambda m: self._of(same if m[1] == "T" else m[1], depth), form)
+
+    def _of(self, name: str, depth: int, top: bool = False) -> str:
+        if name in _CHOICES:
+            return self._fill(self._pick(_CHOICES[name]), depth)
+        while name in _CLASSES or (name == "computed" and not depth):
+            name = self._random.choice(_CLASSES.get(name, "number").split())
+        chance = self._random.random()
+        if depth and name in _ORDERABLE and chance < 0.1:
+            return f"({self._fill(self._pick(_CONDITIONALS), depth - 1, name)})"
+        if depth and (top or chance < 0.8 or name == "computed") and name in _FORMS:
+            return f"({self._fill(self._pick(_FORMS[name]), depth - 1)})"
+        if self._random.random() < 0.85:
+            return f"c_{name}"
+        value = self._value(name)
+        return f"cast(null as {_SQL_TYPES.get(name, name)})" if value == "null" else f"({value})"
