@@ -32,6 +32,8 @@ def test_widening_and_merging(spark, tmp_path):
         (1, "1.parquet", 0),
         (None, "2.parquet", 0),
     ]
+    name = spark.read.parquet(f"{path}/0.parquet").selectExpr("input_file_name()").first()[0]
+    assert name == f"file://{path}/0.parquet"
     merged = spark.read.option("mergeSchema", True).parquet(f"{path}/{{0,2}}.parquet")
     assert merged.dtypes == [("a", "bigint"), ("b", "string")]
 

@@ -10,7 +10,7 @@ from lochan.engine.expressions import ExpressionWriter, column_name
 from lochan.engine.layering import check_depth, layered
 from lochan.engine.parquet_scan import parquet_query
 from lochan.engine.positions import with_positions
-from lochan.engine.streams import ArrowStream
+from lochan.engine.streams import ArrowStream, stream_query
 from lochan.engine.user_code import limited
 from lochan.plan import build, dialect, typed
 from lochan.plan import operators as op
@@ -121,7 +121,7 @@ class QueryWriter:
             case StreamScan():
                 name = f"stream{typed.new_id()}"
                 self.tables[name] = ArrowStream(plan, stored_names(len(plan.output)))
-                return f"FROM {name}"
+                return stream_query(plan, name)
             case MapBatches() if self._compute:
                 return self._arrow(self._compute(plan))
             case op.ParquetScan():

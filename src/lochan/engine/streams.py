@@ -6,6 +6,15 @@ from lochan.engine.arrow import engine_type, for_engine
 from lochan.plan.streams import StreamScan
 
 
+def stream_query(scan: StreamScan, name: str) -> str:
+    """DuckDB takes a stream for one row, and would hold it in memory for a join. It guesses that
+    a filter keeps a fifth, so the second part, which has no rows, gives it the true size.
+    """
+    nulls = ", ".join(["NULL"] * len(scan.output))
+    padding = f"SELECT {nulls} FROM range({5 * scan.estimated_rows}) WHERE range < 0"
+    return f"FROM {name} UNION ALL {padding}"
+
+
 class ArrowStream:
     """DuckDB asks for a new stream whenever it binds or scans, and pulls only what it needs."""
 

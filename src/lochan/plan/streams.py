@@ -14,3 +14,4 @@ class StreamScan(Operator, frozen=True):
 
     files: Any
     read: Callable[[], Iterator[Any]]
+    estimated_rows: int

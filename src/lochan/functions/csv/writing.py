@@ -14,7 +14,20 @@ from lochan.plan.dialect import string
 from lochan.plan.typed import Expression, literal
 
 
+def prepared(value: Expression, options: CsvOptions) -> Expression:
+    """Its text, not yet quoted. Numbers, which are most of the data, rarely need that step."""
+    dialect = options.dialect
+    is_safe = not any(c.isalnum() or c in "+-." for c in dialect.separator + dialect.quote)
+    is_plain = isinstance(value.type, t.NumericType | t.BooleanType)
+    if is_plain and is_safe and not options.given.boolean("quoteAll"):
+        return value
+    if value.type == t.STRING:
+        return native(t.STRING, dialect.trimmed("$0"), value)
+    return _text(value, options)
+
+
 def record(values: Sequence[Expression], options: CsvOptions, newline: str = "\n") -> Expression:
+    """Of values that are `prepared`."""
     fields = [_field(value, options, newline, index == 0) for index, value in enumerate(values)]
     places = ", ".join(f"${index + 1}" for index in range(len(fields))) or "''"
     separator = literal(options.dialect.separator, t.STRING)
@@ -58,12 +71,10 @@ def _nested(value: Expression, options: CsvOptions) -> Expression:
 
 def _field(value: Expression, options: CsvOptions, newline: str, is_first: bool) -> Expression:
     dialect, given = options.dialect, options.given
-    text, null = _text(value, options), string(options.null_value)
+    null = string(options.null_value)
     quotes_all = given.boolean("quoteAll")
-    # Numbers are most of the data, and hold nothing that needs quotes.
-    is_safe = not any(c.isalnum() or c in "+-." for c in dialect.separator + dialect.quote)
-    if is_safe and not quotes_all and isinstance(value.type, t.NumericType | t.BooleanType):
-        return native(t.STRING, f"coalesce($0, {null})", text)
+    if value.type != t.STRING:
+        return native(t.STRING, f"coalesce($0, {null})", _text(value, options))
 
     quote, escape = dialect.quote or "\0", dialect.escape or "\0"
     inside = "$0" if newline == "\n" else f"replace($0, chr(10), {string(newline)})"
@@ -83,8 +94,6 @@ def _field(value: Expression, options: CsvOptions, newline: str, is_first: bool)
         f"CASE WHEN $0 = '' THEN {string(empty)}"
         f" WHEN {'TRUE' if quotes_all else ' OR '.join(tests)} THEN {quoted} ELSE $0 END"
     )
-    if value.type == t.STRING:
-        text = once(text, lambda one: native(t.STRING, dialect.trimmed("$0"), one))
-    written = once(text, lambda one: native(t.STRING, template, one))
+    written = once(value, lambda one: native(t.STRING, template, one))
     null = string(quote + options.null_value + quote) if quotes_all else null
     return native(t.STRING, f"coalesce($0, {null})", written)

@@ -188,7 +188,8 @@ def _to_csv(call: Invocation) -> Expression:
     width, options = len(value.type.fields), CsvOptions(_options(call, 1), call.context, True)
 
     def write(struct: Expression) -> Expression:
-        record = writing.record([get_field(struct, index) for index in range(width)], options)
+        values = [writing.prepared(get_field(struct, index), options) for index in range(width)]
+        record = writing.record(values, options)
         return native(t.STRING, "CASE WHEN $0 IS NOT NULL THEN $1 END", struct, record)
 
     return once(value, write)

@@ -53,7 +53,9 @@ class Csv(TextualFormat):
             rows: op.Operator = op.ArrowScan((record,), pa.table([sample], ["record"]))
             found = self._types(rows, range(len(names)), header)
             if unsure := [index for index in range(len(names)) if found.get(index) != t.STRING]:
-                everything = Reading(pa.table({"path": paths}), t.StructType(), ())
+                everything = Reading(
+                    pa.table({"path": paths, "size": [f.size for f in files]}), t.StructType(), ()
+                )
                 rows = stream(everything, [record], lambda path: self._data(path, None))
                 found |= self._types(rows, unsure, header)
         fields = (t.StructField(name, found.get(i) or t.STRING) for i, name in enumerate(names))
@@ -136,18 +138,24 @@ class Csv(TextualFormat):
             raise ExecutionError("FAILED_READ_FILE.NO_HINT", f"{path} {cause}")
         lines.warn(path, cause)
 
+    @cached_property
+    def _writing(self) -> CsvOptions:
+        return CsvOptions(self.table.options, self.table.context, writing=True)
+
+    def prepared(self, value: Expression) -> Expression:
+        return writing.prepared(value, self._writing)
+
     def line(self, names: Sequence[str], values: Sequence[Expression]) -> Expression:
-        options = CsvOptions(self.table.options, self.table.context, writing=True)
-        text = writing.record(values, options, self.separator or "\n")
-        return (
-            self.ended(text, "coalesce(nullif($0, '') || $1, '')")
-            if len(values) == 1
-            else self.ended(text)
-        )
+        text = writing.record(values, self._writing, self.separator or "\n")
+        if len(values) == 1:  # a lone NULL would be a blank line, which Spark leaves out
+            return self.ended(text, "coalesce(nullif($0, '') || $1, '')")
+        return self.ended(text)
 
     def header(self, names: Sequence[str]) -> str:
-        if not self._options.header:
+        if not self._writing.header:
             return ""
-        return str(
-            self.table.engine.evaluate(self.line(names, [literal(n, t.STRING) for n in names]))
-        )
+        table = pa.table([[name] for name in names], names)
+        rows: op.Operator = op.ArrowScan(tuple(new_column(n, t.STRING) for n in names), table)
+        rows = op.project(rows, [("name", self.prepared(name)) for name in rows.output])
+        rows = op.project(rows, [("line", self.line(names, rows.output))])
+        return str(self.table.engine.rows(rows)[0][0])

@@ -166,7 +166,8 @@ class FilesSnapshot(Snapshot):
     def hidden_fields(self) -> tuple[t.StructField, ...]:
         if self.schema.find(file_metadata.NAME):
             return ()
-        return (file_metadata.field(False, self.table.file_format.has_positions),)
+        field = file_metadata.field(False, self.table.file_format.has_positions)
+        return (field.with_metadata({"__file_source_metadata_col": True}),)
 
     def scan(self, columns: Sequence[Column], predicates: Sequence[Expression]) -> op.Operator:
         table = self.table

@@ -20,6 +20,7 @@ from lochan.tables.files.format import FileFormat, Reading, StagedFile
 from lochan.tables.table import Table
 
 Partition = tuple[str | None, ...]
+_LINE_BYTES = 100  # a guess, for planning joins
 
 
 def stream(
@@ -35,7 +36,8 @@ def stream(
                 yield pa.Table.from_arrays([*arrays, *values], [""] * len(output))
 
     output = (*columns, *(column for column, _ in reading.per_file))
-    return StreamScan(output, reading.files, tables)
+    size = sum(reading.files["size"].to_pylist())
+    return StreamScan(output, reading.files, tables, size // _LINE_BYTES)
 
 
 def by_mode(
@@ -78,6 +80,10 @@ class TextualFormat(FileFormat):
     def line(self, names: Sequence[str], values: Sequence[Expression]) -> Expression:
         """With its separator; or empty, for a row that is left out. Never NULL."""
 
+    def prepared(self, value: Expression) -> Expression:
+        """What `line` gets for a value. DuckDB is slow to plan one expression for a wide row."""
+        return value
+
     def header(self, names: Sequence[str]) -> str:
         return ""
 
@@ -102,6 +108,9 @@ class TextualFormat(FileFormat):
     ) -> list[StagedFile]:
         width = len(schema.fields)
         keys = rows.output[width:]
+        rows = op.project(
+            rows, [*(("value", self.prepared(c)) for c in rows.output[:width]), *keys]
+        )
         plan = op.project(rows, [("line", self.line(schema.names, rows.output[:width])), *keys])
         files = _Files(directory, self.header(schema.names), self.encoding, self._codec, max_rows)
         for batch in self.table.engine.stream(plan):
