@@ -58,7 +58,10 @@ class DeltaSnapshot(DefinedSnapshot):
     def scan(self, columns: Sequence[Column], predicates: Sequence[Expression]) -> Operator:
         condition = Condition(tuple(columns), tuple(predicates))
         self.scanned.append(condition)
-        return self.index.scan(self.index.matching(condition), columns)
+        index = self.index
+        # The engine rules out a lone file by its footer, sooner than its statistics are parsed.
+        is_lone = len(index.adds) == 1 and not self.partition_columns
+        return index.scan(index.files if is_lone else index.matching(condition), columns)
 
     def begin(self, operation: Operation) -> "DeltaTransaction":
         protocol, metadata = self.state.protocol, self.state.metadata
