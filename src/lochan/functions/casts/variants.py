@@ -5,6 +5,7 @@ or array comes as NULL.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -36,18 +37,24 @@ _SCALARS = {
 _LATEST_SECOND = 2**63 // 1_000_000
 
 
-def kernel(name: str, result: t.DataType, *arguments: Expression) -> Call:
-    """A function of `kernels.variant_functions`, where a variant is its bytes."""
+@cache
+def _over_values(name: str, types: tuple[t.DataType, ...], result: t.DataType) -> ArrowFunction:
+    """Equal calls must get the same function, for GROUP BY."""
 
     def compute(*values: Any) -> Any:
         from lochan.functions.kernels import variant_functions
 
         return getattr(variant_functions, name)(*values)
 
+    return by_value(f"variant_{name}", compute, types, result)
+
+
+def kernel(name: str, result: t.DataType, *arguments: Expression) -> Call:
+    """A function of `kernels.variant_functions`, where a variant is its bytes."""
     given = tuple(_as_bytes(a) if a.type == t.VARIANT else a for a in arguments)
     types = tuple(argument.type for argument in given)
     held = t.BINARY if result == t.VARIANT else result
-    function: ArrowFunction = by_value(f"variant_{name}", compute, types, held)
+    function = _over_values(name, types, held)
     template = f"{function.name}({', '.join(f'${i}' for i in range(len(given)))})"
     if result == t.VARIANT:
         template = f"variant_bytes_to_variant({template})"
@@ -178,7 +185,7 @@ def _atomic(
     branches = []
     for source, kinds in _SCALARS.items():
         if rules.can_cast(source, target, ansi=True):
-            held = native(source, f"$0::{dialect.sql_type(source)}", value)
+            held: Expression = native(source, f"$0::{dialect.sql_type(source)}", value)
             if isinstance(source, t.NumericType) and target == t.TIMESTAMP:
                 held = _as_seconds(held)
             branches.append((kinds, attempt(held, target)))

@@ -51,7 +51,7 @@ class JsonWriter:
             case t.FloatType() | t.DoubleType():
                 template = """CASE WHEN isfinite($0) THEN $1 ELSE '"' || $1 || '"' END"""
                 return native(t.STRING, template, value, self._printer.text(value))
-            case t.NumericType() | t.BooleanType():
+            case t.NumericType() | t.BooleanType() | t.VariantType():
                 return self._printer.text(value)
         is_time = value.type in PATTERNS
         return _quoted(self._options.write_time(value) if is_time else self._printer.text(value))

@@ -6,6 +6,7 @@ DuckDB reads the texts that its parser and Spark's agree on, and Python reads th
 import json
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from lochan.core import types as t
@@ -14,7 +15,7 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.registry import Generator, function
 from lochan.functions.templates import known, let, shortcut
 from lochan.plan.dialect import string
-from lochan.plan.typed import Call, Expression, literal
+from lochan.plan.typed import ArrowFunction, Call, Expression, literal
 
 # DuckDB also takes a trailing comma, NaN and infinity.
 _LAX = r",\s*[\]}]|(^|[:,\[])\s*-?(?i:nan|inf|infinity)\s*($|[,\]}])"
@@ -23,16 +24,20 @@ _IS_STANDARD = f"json_valid($0) AND NOT regexp_matches($0, {string(_LAX)})"
 _ODD_NUMBER = r"(^|[:,\[])-?(\d{8,}\.|0\.000|[\d.]+[eE])"
 
 
-def _exact(call: Invocation, name: str, result: t.DataType, *arguments: Expression) -> Call:
-    """A function of `kernels.json_paths`."""
+@cache
+def _kernel(name: str, arity: int, result: t.DataType) -> ArrowFunction:
+    """A function of `kernels.json_paths`. Equal calls must get the same one, for GROUP BY."""
 
     def compute(*values: str) -> Any:
         from lochan.functions.kernels import json_paths
 
         return getattr(json_paths, name)(*values)
 
-    over_texts = by_value(f"json_{name}", compute, (t.STRING,) * len(arguments), result)
-    return call.computed(over_texts, *arguments, nullable=True)
+    return by_value(f"json_{name}", compute, (t.STRING,) * arity, result)
+
+
+def _exact(call: Invocation, name: str, result: t.DataType, *arguments: Expression) -> Call:
+    return call.computed(_kernel(name, len(arguments), result), *arguments, nullable=True)
 
 
 def _at(exact: Call, path: Sequence[str | int], first_wins: bool) -> Call:
@@ -46,18 +51,19 @@ def _at(exact: Call, path: Sequence[str | int], first_wins: bool) -> Call:
         re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", json.dumps(n, ensure_ascii=False)) for n in names
     ]
     twice = "(?s)" + "|".join(rf"{name}\s*:.*{name}\s*:" for name in quoted)
-    repeats = f"regexp_matches($0, {string(twice)})" if names else "FALSE"
+    repeats = f"regexp_matches(given, {string(twice)})" if names else "FALSE"
     if not first_wins:
-        keys = f"list_filter(json_keys($0), lambda k: k = {string(names[0])})"
+        keys = f"list_filter(json_keys(given), lambda k: k = {string(names[0])})"
         repeats = f"CASE WHEN {repeats} THEN len({keys}) > 1 END"
     null = "NULL" if path and isinstance(path[-1], str) else "found"
     doubted = "(found IS NULL OR found = 'null')" if first_wins else "TRUE"
+    slow = exact.template.replace("$0", "given")
     body = (
-        f"CASE WHEN CASE WHEN {doubted} THEN {repeats} END THEN {exact.template}"
+        f"CASE WHEN CASE WHEN {doubted} THEN {repeats} END THEN {slow}"
         f" WHEN found = 'null' THEN {null} WHEN prefix(found, '\"') THEN (found ->> '$')"
-        f" WHEN regexp_matches(found, {string(_ODD_NUMBER)}) THEN {exact.template} ELSE found END"
+        f" WHEN regexp_matches(found, {string(_ODD_NUMBER)}) THEN {slow} ELSE found END"
     )
-    quick = let(body, found=f"json_extract($0, {string('$' + steps)})::VARCHAR")
+    quick = let(body, given="$0", found=f"json_extract($0, {string('$' + steps)})::VARCHAR")
     return shortcut(exact, f"$0 IS NULL OR {_IS_STANDARD}", quick)
 
 

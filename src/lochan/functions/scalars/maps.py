@@ -99,7 +99,8 @@ def _map_concat(call: Invocation) -> Expression:
 @function("str_to_map", display=shown(None, ",", ":"))
 def _str_to_map(call: Invocation) -> Expression:
     text, *given = call.expect(t.STRING, t.STRING, t.STRING, optional=2)
-    between, within = [*given, *(literal(mark, t.STRING) for mark in ",:"[len(given) :])]
+    given += [literal(mark, t.STRING) for mark in ",:"[len(given) :]]
+    between, within = given
     pairs = apply(call.context, "split", text, between)
     two = literal(2, t.INT)
     halves = over(t.STRING, False, lambda pair: apply(call.context, "split", pair, within, two))
