@@ -9,6 +9,7 @@ from benchmarks.sessions import arrow_rows
 ONE_PERCENT = "l_orderkey % 100 = 0"
 SAME_KEY = "t.l_orderkey = s.l_orderkey and t.l_linenumber = s.l_linenumber"
 SUMS = "sum(l_quantity), sum(length(l_comment))"
+POSITIVE = "l_quantity > 0"
 Z_COLUMNS = ("l_partkey", "l_suppkey")
 
 
@@ -45,6 +46,23 @@ def append(job: Job) -> Results:
     from deltalake import write_deltalake
 
     write_deltalake(_table(job), _rows(job, "changes"), mode="append")
+    return []
+
+
+def overwrite(job: Job) -> Results:
+    from deltalake import write_deltalake
+
+    write_deltalake(_table(job), _rows(job, "changes"), mode="overwrite")
+    return []
+
+
+def truncate(job: Job) -> Results:
+    _table(job).delete()
+    return []
+
+
+def add_constraint(job: Job) -> Results:
+    _table(job).alter.add_constraint({"positive": POSITIVE})
     return []
 
 

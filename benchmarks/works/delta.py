@@ -73,6 +73,49 @@ def works(scale: float) -> dict[str, Work]:
             peer.append,
             also=_SAIL,
         ),
+        "overwrite": write(
+            "Overwrite with 1%",
+            lineitem,
+            "insert overwrite lineitem select * from parquet.`{changes}`",
+            peer.overwrite,
+            also=_SAIL,
+        ),
+        "truncate": write("TRUNCATE", lineitem, "truncate table lineitem", peer.truncate),
+        "alter": write(
+            "ADD CONSTRAINT",
+            lineitem,
+            f"alter table lineitem add constraint positive check ({peer.POSITIVE})",
+            peer.add_constraint,
+        ),
+        "clone": Work(
+            f"SHALLOW CLONE of {commits} files, and sum two columns",
+            "delta",
+            scale,
+            [
+                "create table delta.`{warehouse}/copy` shallow clone lineitem",
+                f"select {peer.SUMS} from delta.`{{warehouse}}/copy`",
+            ],
+            [fragments],
+        ),
+        "convert": Work(
+            "Write 1% as Parquet, and CONVERT TO DELTA",
+            "delta",
+            scale,
+            [
+                "create table t using parquet location '{warehouse}/t' "
+                "as select * from parquet.`{changes}`",
+                "convert to delta parquet.`{warehouse}/t`",
+            ],
+            written="t",
+        ),
+        "reorg": Work(
+            "DELETE 1% by deletion vectors, and REORG PURGE",
+            "delta",
+            scale,
+            [_DELETE, "reorg table lineitem apply (purge)"],
+            [vectors],
+            written="lineitem",
+        ),
         "commits": Work(
             f"{commits} one-row commits",
             "delta",
