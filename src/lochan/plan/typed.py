@@ -65,6 +65,13 @@ class ArrowFunction(Struct, frozen=True):
     deterministic: bool = True
     transient: bool = False
 
+    # By name, so that GROUP BY knows a call again though its function was made anew.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ArrowFunction) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
 
 class Call(Expression, frozen=True):
     """A function, operator or cast.

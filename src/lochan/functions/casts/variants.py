@@ -5,7 +5,6 @@ or array comes as NULL.
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,7 +15,7 @@ from lochan.functions.casts.checks import by_value
 from lochan.functions.casts.nested import get_field, once, over
 from lochan.plan import build, dialect
 from lochan.plan.build import native
-from lochan.plan.typed import ArrowFunction, Call, Expression, literal
+from lochan.plan.typed import Call, Expression, literal
 
 # A TRY_CAST.
 Attempt = Callable[[Expression, t.DataType], Expression]
@@ -37,24 +36,18 @@ _SCALARS = {
 _LATEST_SECOND = 2**63 // 1_000_000
 
 
-@cache
-def _over_values(name: str, types: tuple[t.DataType, ...], result: t.DataType) -> ArrowFunction:
-    """Equal calls must get the same function, for GROUP BY."""
+def kernel(name: str, result: t.DataType, *arguments: Expression) -> Call:
+    """A function of `kernels.variant_functions`, where a variant is its bytes."""
 
     def compute(*values: Any) -> Any:
         from lochan.functions.kernels import variant_functions
 
         return getattr(variant_functions, name)(*values)
 
-    return by_value(f"variant_{name}", compute, types, result)
-
-
-def kernel(name: str, result: t.DataType, *arguments: Expression) -> Call:
-    """A function of `kernels.variant_functions`, where a variant is its bytes."""
     given = tuple(_as_bytes(a) if a.type == t.VARIANT else a for a in arguments)
     types = tuple(argument.type for argument in given)
     held = t.BINARY if result == t.VARIANT else result
-    function = _over_values(name, types, held)
+    function = by_value(f"variant_{name}", compute, types, held)
     template = f"{function.name}({', '.join(f'${i}' for i in range(len(given)))})"
     if result == t.VARIANT:
         template = f"variant_bytes_to_variant({template})"

@@ -6,7 +6,6 @@ DuckDB reads the texts that its parser and Spark's agree on, and Python reads th
 import json
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from lochan.core import types as t
@@ -15,7 +14,7 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.registry import Generator, function
 from lochan.functions.templates import known, let, shortcut
 from lochan.plan.dialect import string
-from lochan.plan.typed import ArrowFunction, Call, Expression, literal
+from lochan.plan.typed import Call, Expression, literal
 
 # DuckDB also takes a trailing comma, NaN and infinity.
 _LAX = r",\s*[\]}]|(^|[:,\[])\s*-?(?i:nan|inf|infinity)\s*($|[,\]}])"
@@ -24,20 +23,16 @@ _IS_STANDARD = f"json_valid($0) AND NOT regexp_matches($0, {string(_LAX)})"
 _ODD_NUMBER = r"(^|[:,\[])-?(\d{8,}\.|0\.000|[\d.]+[eE])"
 
 
-@cache
-def _kernel(name: str, arity: int, result: t.DataType) -> ArrowFunction:
-    """A function of `kernels.json_paths`. Equal calls must get the same one, for GROUP BY."""
+def _exact(call: Invocation, name: str, result: t.DataType, *arguments: Expression) -> Call:
+    """A function of `kernels.json_paths`."""
 
     def compute(*values: str) -> Any:
         from lochan.functions.kernels import json_paths
 
         return getattr(json_paths, name)(*values)
 
-    return by_value(f"json_{name}", compute, (t.STRING,) * arity, result)
-
-
-def _exact(call: Invocation, name: str, result: t.DataType, *arguments: Expression) -> Call:
-    return call.computed(_kernel(name, len(arguments), result), *arguments, nullable=True)
+    over_texts = by_value(f"json_{name}", compute, (t.STRING,) * len(arguments), result)
+    return call.computed(over_texts, *arguments, nullable=True)
 
 
 def _at(exact: Call, path: Sequence[str | int], first_wins: bool) -> Call:
