@@ -78,3 +78,8 @@ select to_csv(named_struct('s', s, 'n', 1.50, 'd', date'2020-01-02')) from c;
 select to_csv(named_struct('a', array(1, null), 'm', map('k', 1), 's', named_struct('x', 'y'))) as a;
 --> a: string
 --> "\"[1,]\",{k -> 1},{y}"
+select to_json(parse_json(s)) as a, to_json(named_struct('v', parse_json(s))) as b from values ('{"k":[1,"x"]}'), ('"x"'), (null) t(s);
+--> a: string | b: string
+--> "\"x\"" | "{\"v\":\"x\"}"
+--> "{\"k\":[1,\"x\"]}" | "{\"v\":{\"k\":[1,\"x\"]}}"
+--> NULL | "{}"
