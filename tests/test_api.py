@@ -39,8 +39,10 @@ def test_a_query_reads_the_version_that_it_began_with(db):
 
 
 def test_a_setting_that_would_change_results_is_refused():
-    with pytest.raises(lochan.LochanError, match=r"spark\.sql\.legacy\.sizeOfNull=true"):
-        lochan.connect({"spark.sql.legacy.sizeOfNull": True})
+    with pytest.raises(
+        lochan.LochanError, match=r"spark\.sql\.legacy\.negativeIndexInArrayInsert=true"
+    ):
+        lochan.connect({"spark.sql.legacy.negativeIndexInArrayInsert": True})
 
 
 def test_connect_imports_neither_pyspark_nor_pandas(tmp_path):

@@ -12,6 +12,7 @@ Path = tuple[str | int | None, ...]
 Style = Literal["raw", "quoted", "flattened"]
 
 _STEP = re.compile(r"\s*(?:\.\s*([^.\[]+)|\['\s*([^'?]+)'\]|\[\s*(?:(\d+)|\*)\s*\])")
+_SUPPLEMENTARY = re.compile("[\U00010000-\U0010ffff]")
 _LENIENT = Syntax(non_numbers=False, control_characters=True)
 _INVALID = object()
 
@@ -81,7 +82,7 @@ def _write(value: Any, path: Path, style: Style, written: list[str]) -> bool:
     if not path:
         if isinstance(value, list) and style == "flattened":
             return sum(_write(item, path, style, written) for item in value) > 0
-        written.append(_unquoted(value) if style == "raw" else compact(value))
+        written.append(_unquoted(value) if style == "raw" else _copied(value))
         return True
     step, rest = path[0], path[1:]
     if isinstance(step, str):
@@ -105,7 +106,16 @@ def _write(value: Any, path: Path, style: Style, written: list[str]) -> bool:
 
 
 def _unquoted(value: Any) -> str:
-    return sound(value) if type(value) is str else compact(value)
+    return sound(value) if type(value) is str else _copied(value)
+
+
+def _copied(value: Any) -> str:
+    """Jackson writes a character beyond the basic plane as two escapes."""
+
+    def escapes(found: re.Match[str]) -> str:
+        return "\\u" + found[0].encode("utf-16-be").hex(" ", 2).upper().replace(" ", "\\u")
+
+    return _SUPPLEMENTARY.sub(escapes, compact(value))
 
 
 def last_member(text: str, name: str) -> str | None:

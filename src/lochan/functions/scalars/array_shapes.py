@@ -65,7 +65,7 @@ def _compact(call: Invocation) -> Expression:
 @function("array_repeat")
 def _repeat(call: Invocation) -> Expression:
     value, count = call.count(2, 2)[0], call.coerce(1, t.INT)
-    require(call, 1, t.IntegerType, t.ShortType, t.ByteType, t.NullType)
+    require(call, 1, t.IntegerType, t.NullType)
     template = f"repeat([$0], CASE WHEN $1 > {LONGEST_ARRAY} THEN {too_long()} ELSE $1 END)"
     result = t.ArrayType(value.type, value.nullable)
     return call.result(result, template, value, count, nullable=count.nullable)

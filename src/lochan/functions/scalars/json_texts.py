@@ -19,8 +19,8 @@ from lochan.plan.typed import Call, Expression, literal
 # DuckDB also takes a trailing comma, NaN and infinity.
 _LAX = r",\s*[\]}]|(^|[:,\[])\s*-?(?i:nan|inf|infinity)\s*($|[,\]}])"
 _IS_STANDARD = f"json_valid($0) AND NOT regexp_matches($0, {string(_LAX)})"
-# Java writes a very large or small double in another way.
-_ODD_NUMBER = r"(^|[:,\[])-?(\d{8,}\.|0\.000|[\d.]+[eE])"
+# Spark has its own way to write a very large or small double, and a supplementary character.
+_RESPELLED = r"(^|[:,\[])-?(\d{8,}\.|0\.000|[\d.]+[eE])|[\x{10000}-\x{10FFFF}]"
 
 
 def _exact(call: Invocation, name: str, result: t.DataType, *arguments: Expression) -> Call:
@@ -56,7 +56,7 @@ def _at(exact: Call, path: Sequence[str | int], first_wins: bool) -> Call:
     body = (
         f"CASE WHEN CASE WHEN {doubted} THEN {repeats} END THEN {slow}"
         f" WHEN found = 'null' THEN {null} WHEN prefix(found, '\"') THEN (found ->> '$')"
-        f" WHEN regexp_matches(found, {string(_ODD_NUMBER)}) THEN {slow} ELSE found END"
+        f" WHEN regexp_matches(found, {string(_RESPELLED)}) THEN {slow} ELSE found END"
     )
     quick = let(body, given="$0", found=f"json_extract($0, {string('$' + steps)})::VARCHAR")
     return shortcut(exact, f"$0 IS NULL OR {_IS_STANDARD}", quick)
