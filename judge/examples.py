@@ -17,6 +17,8 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from pyspark.sql.types import VariantVal
+
 import lochan
 from judge.answer import Answer
 from judge.cases import Case, Sql, as_recorded, fault_in, is_query, outcome
@@ -37,6 +39,7 @@ _VARYING = re.compile(
     r"|aes_encrypt\(([^,]*,){1,3}[^,]*$|^SELECT collect_set|mode\(col, false\)"
 )
 _REFUSAL = re.compile(r"Lochan does not support|UNRESOLVED_ROUTINE|UNRESOLVABLE_TABLE_VALUED")
+_VARIANT = re.compile(r"\(x'(\w*)', x'(\w*)'\)")
 _DESCRIBE_ALL = """
     registry = spark._jsparkSession.sessionState().functionRegistry()
     tables = spark._jsparkSession.sessionState().tableFunctionRegistry()
@@ -96,6 +99,10 @@ def check(examples: list[Example], sql: Sql) -> Iterator[tuple[str, str, str]]:
         got = refusal or got
         if _VARYING.search(text) and isinstance(got, list):
             got, expected = got[:1], expected[:1]
+        if isinstance(got, list) and "variant" in expected[0]:
+            got, expected = (
+                [_VARIANT.sub(_as_json, line) for line in side] for side in (got, expected)
+            )
         report = fault_in(got, expected, Case(text, 0, "on", None))
         if not report:
             kind = "passed"
@@ -104,6 +111,11 @@ def check(examples: list[Example], sql: Sql) -> Iterator[tuple[str, str, str]]:
         else:
             kind = "refused" if _REFUSAL.search(str(got)) else "error"
         yield kind, name, f"{text}\n{report}"
+
+
+def _as_json(variant: re.Match[str]) -> str:
+    """One value has many encodings."""
+    return VariantVal(*map(bytes.fromhex, variant.groups())).toJson()
 
 
 def main() -> None:

@@ -4,7 +4,8 @@
 
 A seed gives one round: a table of edge values, a time zone and the statements. Findings are
 printed as a case file, for `judge.record`. Where both engines raise an error they agree, since
-which of several errors comes first is a matter of the plan.
+which of several errors comes first is a matter of the plan. An error against NULL is reported,
+though most are no fault: either engine may skip an operand once another is NULL.
 """
 
 import argparse
@@ -23,8 +24,11 @@ _EXPRESSIONS = 200
 _QUERIES = 12
 _TO_A_STATEMENT = 20
 _ZONES = ("UTC", "America/Los_Angeles")
-# Generating code for each statement would take longer than running it.
-SPARK_SETTINGS = {"spark.sql.codegen.wholeStage": "false"}
+# Parsing the view again, and generating code, would take longer than running each statement.
+SPARK_SETTINGS = {
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.legacy.storeAnalyzedPlanForView": "true",
+}
 
 
 def setup(seed: int) -> list[str]:
@@ -52,7 +56,9 @@ def findings(seed: int, sql: Sql, spark: Spark) -> Iterator[str]:
             results.append((query, outcome(sql, query), getattr(said, "lines", said)))
         for text, got, expected in results:
             if report := _disagreement(got, expected):
-                comment = "".join(f"--   {line[:200]}\n" for line in report.splitlines()[:8])
+                lines = report.splitlines()
+                shown = [[line for line in lines if line[:1] == sign][:4] for sign in "-+"]
+                comment = "".join(f"--   {line[:200]}\n" for side in shown for line in side)
                 yield f"-- ansi: {'on' if ansi else 'off'}\n{comment}{text};"
 
 

@@ -25,6 +25,9 @@ VALUES = {
     " timestamp'2021-11-07 01:30:00'; timestamp'1900-06-01 12:00:00'",
     "ntz": "timestamp_ntz'2021-03-14 02:30:00'; timestamp_ntz'1969-12-31 23:59:59.000001'",
     "binary": "x''; x'00'; x'616263'; x'7f20'",
+    "span": "interval '0' second; interval '1 02:03:04.5' day to second; interval '-36' hour",
+    "json": """'{"a":1,"b":"x"}'; '{"a":[1,{"b":2.50}],"b":null}'; '[1,"2"]'; '{"a":'; 'null';
+        '{"a":"1","b":{"c":true}}'; '{"a":1e2,"b":1.0}'; ''""",
     "ints": "array(1, 2, 3); array(2, null, 2); cast(array() as array<int>); array(-1, 2147483647)",
     "strings": "array('b', 'a'); array('', null, 'a', 'a'); cast(array() as array<string>)",
     "pairs": "map('a', 1, 'b', null); map('', 0); cast(map() as map<string, int>)",
@@ -35,6 +38,8 @@ _SQL_TYPES = {
     "money": "decimal(10,2)",
     "wide": "decimal(38,18)",
     "ntz": "timestamp_ntz",
+    "span": "interval day to second",
+    "json": "string",
     "ints": "array<int>",
     "strings": "array<string>",
     "pairs": "map<string,int>",
@@ -43,11 +48,12 @@ _SQL_TYPES = {
 # A placeholder for a class stands for any one of its members.
 _CLASSES = {
     "whole": "tinyint smallint int bigint small",
+    "exact": "whole money wide",
     "number": "whole whole float double money wide computed computed",
     "loose": "number number number number string",
     "moment": "date timestamp ntz",
     "atom": "number number string string boolean moment",
-    "ordered": "atom atom atom binary ints strings record",
+    "ordered": "atom atom atom binary span ints strings record",
     "any": "ordered ordered ordered number computed boolean string string pairs",
 }
 # How to compute each type. `<T>` is one orderable type, the same throughout a form.
@@ -61,7 +67,17 @@ _FORMS = {
         least(<number>, <number>, <number>); coalesce(<loose>, <number>); nullif(<number>, <loose>);
         if(<boolean>, <number>, <number>); nanvl(<number>, <number>); nullifzero(<number>);
         zeroifnull(<number>); <whole> & <whole>; <whole> | <whole>; <whole> ^ <whole>; ~ <whole>;
-        shiftleft(<whole>, <int>); shiftright(<whole>, <int>); shiftrightunsigned(<whole>, <int>)""",
+        shiftleft(<whole>, <int>); shiftright(<whole>, <int>);
+        shiftrightunsigned(<whole>, <int>);
+        <exact> * <exact>; <exact> / <exact>; <exact> + <exact>; <exact> % <exact>;
+        <number> * 1.5; <number> / 3; 100 - <number>; round(<exact> / <exact>, 2);
+        cast(<number> as decimal(20,0)); cast(<number> as decimal(5,5)); nvl2(<any>, <loose>, 0);
+        extract(second from <timestamp>); date_part('dow', <moment>); array_min(array(<number>, 1));
+        width_bucket(<number>, 0, 10, 4); cast(<span> as bigint); extract(day from <span>);
+        try_to_number(<string>, 'S999.9'); bit_get(<whole>, 3); sign(<span>)""",
+    "span": """<moment> - <moment>; <span> + <span>; <span> * <number>; <span> / <number>; - <span>;
+        make_dt_interval(<small>, <small>, <int>, <money>); abs(<span>);
+        cast(<whole> as interval minute); cast(<span> as interval day to hour)""",
     "tinyint": "cast(<atom> as tinyint); try_cast(<atom> as tinyint); <tinyint> * <tinyint>",
     "smallint": "cast(<number> as smallint); <smallint> - <tinyint>",
     "int": """cast(<atom> as int); try_cast(<atom> as int); <int> + <int>; length(<atom>);
@@ -71,13 +87,15 @@ _FORMS = {
         dayofyear(<moment>); quarter(<moment>); second(<timestamp>); datediff(<moment>, <moment>);
         size(<ints>); <ints>[<small>]; element_at(<ints>, <small>); try_element_at(<ints>, <small>);
         array_max(<ints>); <pairs>[<string>]; <record>.n; bit_count(<whole>); unix_date(<date>);
-        aggregate(<ints>, 0, (x, y) -> x + y); regexp_count(<string>, 'a*'); get(<ints>, <small>)""",
+        aggregate(<ints>, 0, (x, y) -> x + y); regexp_count(<string>, 'a*');
+        get(<ints>, <small>)""",
     "bigint": """cast(<atom> as bigint); try_cast(<atom> as bigint); <whole> div <whole>;
         <money> div <wide>; xxhash64(<ordered>, <atom>); unix_timestamp(<moment>); crc32(<string>);
         unix_millis(<timestamp>); array_position(<ints>, <int>); factorial(<small>);
         timestampdiff(MONTH, <moment>, <moment>); timestampdiff(HOUR, <moment>, <moment>)""",
     "float": "cast(<atom> as float); <float> * <float>; <float> + <float>",
-    "double": """cast(<atom> as double); try_cast(<string> as double); sqrt(<loose>); sign(<number>);
+    "double": """cast(<atom> as double); try_cast(<string> as double); sqrt(<loose>);
+        sign(<number>);
         rint(<number>); months_between(<moment>, <moment>); <double> * <number>""",
     "money": "cast(<atom> as decimal(10,2)); try_cast(<loose> as decimal(10,2))",
     "wide": "cast(<loose> as decimal(38,18)); try_cast(<number> as decimal(38,18))",
@@ -88,12 +106,20 @@ _FORMS = {
         lpad(<string>, <small>, <string>); rpad(<atom>, <small>); repeat(<string>, <small>);
         replace(<string>, <string>, <string>); translate(<string>, <string>, <string>);
         substring_index(<string>, <string>, <small>); split_part(<string>, <string>, <small>);
-        regexp_replace(<string>, '\\\\s*', '_'); regexp_extract(<string>, '(\\\\d+)', 1);
+        regexp_replace(<string>, '\\\\s+', '_'); regexp_extract(<string>, '(\\\\d+)', 1);
         overlay(<string>, <string>, <small>); hex(<whole>); hex(<string>); base64(<binary>);
         md5(<string>); bin(<whole>); conv(<string>, 10, 16); format_number(<number>, 2);
         date_format(<moment>, 'yyyy-MM-dd HH:mm:ss.SSS E'); from_unixtime(<int>); <record>.s;
         array_join(<strings>, <string>); to_json(struct(<any> as v)); typeof(<any>); chr(<whole>);
-        elt(<small>, <string>, <string>); soundex(<string>); url_encode(<string>)""",
+        elt(<small>, <string>, <string>); soundex(<string>); url_encode(<string>);
+        get_json_object(<json>, '$.a'); get_json_object(<json>, '$.a[1].b'); sha2(<string>, 256);
+        format_string('%s|%5d', <atom>, <int>); to_char(<money>, '99,999,990.00S'); mask(<string>);
+        btrim(<string>, <string>); trim(trailing <string> from <string>); dayname(<moment>);
+        regexp_substr(<string>, '[a-z]+'); to_csv(struct(<atom>, <string>)); space(<small>);
+        decode(<whole>, 0, 'zero', <int>, <string>, 'other'); concat_ws('-', <atom>, <atom>);
+        regexp_replace(<string>, '(a)|,', <string>); substring_index(<string>, 'a', <small>);
+        cast(<moment> - <moment> as string); cast(make_ym_interval(<small>, <int>) as string);
+        date_format(<moment>, 'D MMM yy h a Q XXX'); element_at(<strings>, <small>)""",
     "boolean": """<T> = <T>; <T> < <T>; <T> <=> <T>; <T> >= <T>; <loose> = <number>;
         <number> < <loose>; <moment> <= <moment>; <moment> > <string>; <T> in (<T>, <T>);
         <number> not in (<number>, <loose>); <number> between <number> and <number>;
@@ -102,7 +128,8 @@ _FORMS = {
         <string> like <string>; <string> ilike 'a%'; <string> rlike '^\\\\w+$'; isnan(<number>);
         contains(<string>, <string>); startswith(<string>, <string>); endswith(<atom>, <string>);
         array_contains(<ints>, <whole>); arrays_overlap(<ints>, <ints>);
-        exists(<ints>, x -> x > <int>); forall(<ints>, x -> x > 0); map_contains_key(<pairs>, 'a')""",
+        exists(<ints>, x -> x > <int>); forall(<ints>, x -> x > 0);
+        map_contains_key(<pairs>, 'a')""",
     "date": """cast(<moment> as date); try_cast(<string> as date); to_date(<string>);
         date_add(<date>, <small>); <date> - <small>; add_months(<moment>, <small>);
         last_day(<moment>); next_day(<date>, 'mo'); trunc(<moment>, 'week'); trunc(<date>, 'year');
@@ -112,8 +139,11 @@ _FORMS = {
         date_trunc('hour', <moment>); date_trunc('quarter', <moment>); <timestamp> + interval 1 day;
         <timestamp> - interval 13 months; <timestamp> + (<timestamp> - <timestamp>);
         from_utc_timestamp(<timestamp>, 'Asia/Kolkata'); timestampadd(DAY, <small>, <timestamp>);
+        <timestamp> - <span>; <date> + <span>; <timestamp> + make_interval(0, <small>, 0, <small>);
+        make_timestamp(2021, 3, 14, <small>, 30, <money>); date_trunc('week', <timestamp>);
         to_utc_timestamp(<timestamp>, 'Europe/London'); try_to_timestamp(<string>, 'yyyy-MM-dd')""",
-    "ntz": "cast(<moment> as timestamp_ntz); <ntz> + interval 36 hours",
+    "ntz": "cast(<moment> as timestamp_ntz); <ntz> + <span>;"
+    " convert_timezone('UTC', 'America/New_York', <moment>)",
     "binary": "cast(<string> as binary); encode(<string>, 'utf-8'); <binary> || <binary>",
     "ints": """array(<int>, <int>); array_distinct(<ints>); sort_array(<ints>); array_sort(<ints>);
         array_union(<ints>, <ints>); array_except(<ints>, <ints>); array_intersect(<ints>, <ints>);
@@ -126,8 +156,13 @@ _FORMS = {
         array(<string>, <string>); array_compact(<strings>); cast(<ints> as array<string>);
         sort_array(<strings>, false); regexp_extract_all(<string>, '(\\\\w)')""",
     "pairs": """map(<string>, <int>); map_concat(<pairs>, <pairs>);
-        map_filter(<pairs>, (k, v) -> v > 0); transform_values(<pairs>, (k, v) -> length(k))""",
-    "record": "named_struct('n', <int>, 's', <string>)",
+        map_filter(<pairs>, (k, v) -> v > 0); transform_values(<pairs>, (k, v) -> length(k));
+        from_json(<json>, 'map<string,int>'); map_from_arrays(<strings>, <ints>);
+        map_zip_with(<pairs>, <pairs>, (k, x, y) -> x + y);
+        map_from_entries(map_entries(<pairs>))""",
+    "record": """named_struct('n', <int>, 's', <string>); from_csv(<string>, 'n int, s string');
+        cast(struct(<whole>, <atom>) as struct<n:int,s:string>);
+        cast(from_json(<json>, 'a int, b string') as struct<n:int,s:string>)""",
 }
 _CONDITIONALS = """case when <boolean> then <T> when <boolean> then <T> end; coalesce(<T>, <T>);
     if(<boolean>, <T>, <T>); nullif(<T>, <T>); greatest(<T>, <T>)"""
@@ -164,12 +199,12 @@ _CHOICES = {
     "aggregate": _AGGREGATES,
     "window": _WINDOWS,
     "keys": _KEYS,
-    "exact": "<whole>; <money>; <wide>",
     "set": "union; union all; intersect; except; intersect all; except all",
     "join": "inner; left; full; left semi; left anti",
     "equal": "=; <=>",
 }
-_ORDERABLE = [name for name in VALUES if name not in ("pairs", "small")]
+_PLACEHOLDER = re.compile(r"(?<!\w)<(\w+)>")  # not the `<int>` of `array<int>`
+_ORDERABLE = [name for name in VALUES if name not in ("pairs", "small", "json")]
 
 
 class Generator:
@@ -203,7 +238,7 @@ class Generator:
 
     def _fill(self, form: str, depth: int, same: str | None = None) -> str:
         same = same or self._random.choice(_ORDERABLE)
-        return re.sub(r"<(\w+)>", lambda m: self._of(same if m[1] == "T" else m[1], depth), form)
+        return _PLACEHOLDER.sub(lambda m: self._of(same if m[1] == "T" else m[1], depth), form)
 
     def _of(self, name: str, depth: int, top: bool = False) -> str:
         if name in _CHOICES:
@@ -218,4 +253,6 @@ class Generator:
         if self._random.random() < 0.85:
             return f"c_{name}"
         value = self._value(name)
-        return f"cast(null as {_SQL_TYPES.get(name, name)})" if value == "null" else f"({value})"
+        if value == "null":
+            return f"cast(null as {_SQL_TYPES.get(name, name)})"
+        return f"({value})" if value.startswith("-") else value

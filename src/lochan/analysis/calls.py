@@ -61,7 +61,7 @@ def resolve_call(call: ex.FunctionCall, scope: Scope, over: Leaf | None = None) 
         texts = [item.text() for item in items]
         if call.distinct and texts:
             texts[0] = f"DISTINCT {texts[0]}"
-        name = call.name
+        name = "listagg" if keys and call.name == "string_agg" else call.name
         if call.ignore_nulls and name in ("first_value", "last_value"):
             name = name.removesuffix("_value")
         shown = entry.display(name, texts)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.functions.casts import rules
+from lochan.functions.casts.checks import limits
 from lochan.functions.casts.coercion import Widening, coerce_all, common_type, comparison_type
 from lochan.functions.casts.folding import Folded, fold
 from lochan.functions.casts.nested import once
@@ -22,17 +23,29 @@ from lochan.plan.typed import Expression, Literal, is_deterministic
 _SYNONYMS = {"==": "=", "equal_null": "<=>"}
 
 
-def _with_whole_bound(call: Invocation, operands: Sequence[str]) -> str | None:
-    """Spark rounds a decimal literal that an integer is compared to, and the name shows it."""
+def _whole_bound(call: Invocation) -> tuple[int, int | bool] | None:
+    """Which operand is a decimal literal beside an integer, and what Spark rounds it to.
+
+    Past the range of BIGINT it gives the answer itself, even for NULL.
+    """
     for index, (bound, other) in enumerate([call.arguments, call.arguments[::-1]]):
-        written = isinstance(bound, Literal) and not isinstance(bound, Folded)
-        if written and isinstance(bound.type, t.DecimalType):
-            assert isinstance(bound, Literal)
-            if isinstance(other.type, t.IntegralType) and bound.value is not None:
-                rounded = math.floor if (call.name in (">", "<=")) == bool(index) else math.ceil
-                texts = list(operands)
-                texts[index] = str(rounded(bound.value))
-                return infix()(call.name, texts)
+        if type(bound) is not Literal or not isinstance(bound.type, t.DecimalType):
+            continue
+        if isinstance(other.type, t.IntegralType) and bound.value is not None:
+            low, high = limits(t.LONG)
+            if not low <= bound.value <= high:
+                return index, (bound.value > 0) == (call.name.startswith("<") == bool(index))
+            rounds_down = (call.name in (">", "<=")) == bool(index)
+            return index, (math.floor if rounds_down else math.ceil)(bound.value)
+    return None
+
+
+def _with_whole_bound(call: Invocation, operands: Sequence[str]) -> str | None:
+    match _whole_bound(call):
+        case (_, bool() as answer):
+            return str(answer).lower()
+        case (index, bound):
+            return infix()(call.name, [*operands[:index], str(bound), *operands[index + 1 :]])
     return None
 
 
@@ -44,6 +57,8 @@ def _compare(call: Invocation) -> Expression:
     operator = _SYNONYMS.get(call.name, call.name)
     left, right = call.count(2, 2)
     is_equality = operator in ("=", "<=>")
+    if not is_equality and (bound := _whole_bound(call)) and isinstance(bound[1], bool):
+        return Folded(t.BOOLEAN, False, bound[1])
     both = comparison_type(left, right, call.context)
     if both is None and is_equality and not call.ansi and t.BOOLEAN in (left.type, right.type):
         both = next((e.type for e in (left, right) if isinstance(e.type, t.NumericType)), None)

@@ -166,7 +166,8 @@ def _plus_span(call: Invocation, operator: str, moment: Expression, span: Expres
 def _difference(call: Invocation, left: Expression, right: Expression) -> Expression:
     """Between the two wall-clock times, so a day with a change of offset still counts as one."""
     context = call.context
-    both = t.TIMESTAMP if t.TIMESTAMP in (left.type, right.type) else t.TIMESTAMP_NTZ
+    types = (left.type, right.type)
+    both = t.TIMESTAMP if t.TIMESTAMP in types and t.TIMESTAMP_NTZ not in types else t.TIMESTAMP_NTZ
     moments = coerce_all(call.expect(both, both), t.TIMESTAMP_NTZ, context)
     return call.result(t.DayTimeIntervalType(), "epoch_us($0) - epoch_us($1)", *moments)
 

@@ -132,6 +132,8 @@ def _search(call: Invocation) -> Expression:
     template = "list_contains($0, $1)"
     if array_type.contains_null:  # as in SQL's IN, a NULL element might have been the value
         template += " OR CASE WHEN list_count($0) = len($0) THEN FALSE END"
+    if value.nullable:  # DuckDB says that an empty list lacks NULL
+        template = f"CASE WHEN $1 IS NOT NULL THEN {template} END"
     nullable = array.nullable or value.nullable or array_type.contains_null
     return call.result(t.BOOLEAN, template, array, value, nullable=nullable)
 

@@ -129,7 +129,8 @@ def _other_name(call: Invocation, arguments: Sequence[str]) -> str | None:
     source = call.arguments[0].type
     if source == t.BINARY:
         name = call.constant(call.arguments[1]).lower()
-        return as_call("decode", arguments) if name == "utf-8" else as_call(name, arguments[:1])
+        name, given = ("decode", arguments) if name == "utf-8" else (name, arguments[:1])
+        return as_call(name if call.name == "to_char" else call.name, given)
     return as_call("date_format" if source in _DATETIMES else "to_char", arguments)
 
 

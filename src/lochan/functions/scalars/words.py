@@ -9,7 +9,7 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function, plain, shown
 from lochan.functions.templates import shortcut, strict
 from lochan.plan.dialect import fail
-from lochan.plan.typed import Expression, literal
+from lochan.plan.typed import Expression, Literal, literal
 
 _IS_ASCII = "strlen($0) = length($0)"
 _MASKS = {"upperChar": "X", "lowerChar": "x", "digitChar": "n", "otherChar": None}
@@ -115,6 +115,8 @@ _SUBSTRING_INDEX = by_value(
 @function("substring_index")
 def _substring_index(call: Invocation) -> Expression:
     exact = call.computed(_SUBSTRING_INDEX, *call.expect(t.STRING, t.STRING, t.INT))
+    if not isinstance(exact.arguments[1], Literal):  # DuckDB joins a list only by a constant
+        return exact
     parts = "CASE WHEN $2 < 0 THEN string_split($0, $1)[$2:] ELSE string_split($0, $1)[:$2] END"
     cannot_overlap = "$1 <> '' AND NOT contains(($1)[2:], ($1)[1]) AND $2 IS NOT NULL"
     return shortcut(exact, cannot_overlap, f"array_to_string({parts}, $1)")
