@@ -60,6 +60,11 @@ def _in(
         exists = typed.Subquery(t.BOOLEAN, False, "exists", op.where(plan, equal))
         return build.negate(exists) if negated else exists
     found = typed.Subquery(t.BOOLEAN, True, "in", plan, tuple(values))
+    if len(values) == 1 and isinstance(values[0], typed.Literal) and values[0].value is None:
+        # Spark folds this one before it makes the join, and with ANSI off even over no rows.
+        if not scope.resolver.context.settings.ansi:
+            return typed.literal(None, t.BOOLEAN)
+        return build.negate(found) if negated else found
     return build.is_true(build.negate(found) if negated else found)
 
 

@@ -34,3 +34,29 @@ select cast(s as decimal(5, 1)) % cast(null as int) as v from t;
 --> NULL
 --> NULL
 --> NULL
+create temp view lists as select * from values (0, array(1), struct(1 as n)), (1, array(int(null)), struct(int(null) as n)), (2, null, null), (3, array(2), struct(2 as n)) v(id, a, r);
+select id, cast(null as array<int>) in (select a from lists) as k, a in (select a from lists where id < 2) as x, a in (select a from lists where id < 3) as y, a in (select a from lists where id > 9) as z from lists;
+--> id: int | k: boolean | x: boolean | y: boolean | z: boolean
+--> 0 | NULL | true | true | false
+--> 1 | NULL | true | true | false
+--> 2 | NULL | false | false | false
+--> 3 | NULL | false | false | false
+select id, r in (select r from lists where id < 2) as x, r in (select r from lists where id < 3) as y, r in (select r from lists where id > 9) as z from lists;
+--> id: int | x: boolean | y: boolean | z: boolean
+--> 0 | true | true | false
+--> 1 | true | true | false
+--> 2 | false | false | false
+--> 3 | false | false | false
+select id from lists where a not in (select a from lists where id = 0);
+--> id: int
+--> 1
+--> 3
+select id from lists where a not in (select a from lists where id in (0, 2));
+--> id: int
+-- ansi: both
+select null in (select id from lists) as a, null not in (select id from lists) as b, cast(null as int) in (select id from lists where id > 9) as c, null not in (select id from lists where id > 9) as d;
+--> a: boolean | b: boolean | c: boolean | d: boolean
+--> NULL | NULL | false | true
+--> with ANSI off:
+--> a: boolean | b: boolean | c: boolean | d: boolean
+--> NULL | NULL | NULL | NULL
