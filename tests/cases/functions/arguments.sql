@@ -19,7 +19,6 @@ select try_sum(a) from values (cast(repeat('9',38) as decimal(38,0))), (cast(rep
 select avg(a) from values (9223372036854775807L), (9223372036854775807L) t(a);
 --> avg(a): double
 --> 9.223372036854776e+18D
--- gap: Spark's collect_set keeps every NaN, as if no two were equal
 select size(collect_set(a)), count(distinct a), mode(a) from values (0D), (-0D), (double('nan')), (double('nan')), (double('nan')) t(a);
 --> size(collect_set(a)): int | count(DISTINCT a): bigint | mode(a): double
 --> 4 | 2 | NaN

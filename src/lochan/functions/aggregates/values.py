@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import AnalysisError
 from lochan.functions.aggregates.leaves import aggregate, count_of, leaf, only_key
 from lochan.functions.invocation import Invocation
-from lochan.functions.registry import as_call, shown
+from lochan.functions.registry import apply, as_call, shown
 from lochan.functions.templates import order_key, places
-from lochan.plan.build import count_rows, is_not_null, native
+from lochan.plan.build import count_rows, is_not_null, native, negate
 from lochan.plan.dialect import sql_type, struct_pack
 from lochan.plan.typed import Expression, Literal, SortKey, literal
 
 _BOOLEAN = {"every": "bool_and", "any": "bool_or", "some": "bool_or"}
+_MOST_KEPT = 100_000  # by `max_by` and `min_by`
 
 
 def _first_argument(name: str, arguments: Sequence[str]) -> str:
@@ -55,10 +56,17 @@ def _extreme(call: Invocation) -> Expression:
 
 @aggregate("min_by", "max_by")
 def _extreme_by(call: Invocation) -> Expression:
-    if len(call.arguments) == 3:
-        raise Unsupported(f"`{call.name}` with a count, which is newer than Spark 4.1")
-    value, key = call.count(2, 2)
-    return leaf(value.type, f"arg_{call.name[:3]}_null", value, order_key(call, key))
+    value, key, *count = call.count(2, 3)
+    name, key = f"arg_{call.name[:3]}", order_key(call, key)
+    if not count:
+        return leaf(value.type, f"{name}_null", value, key)
+    most = call.constant(call.coerce(2, t.INT))
+    if not 0 < (most or 0) <= _MOST_KEPT:
+        raise call.mismatch("VALUE_OUT_OF_RANGE", f"the count must be from 1 to {_MOST_KEPT}")
+    # In a list, since DuckDB skips a NULL value.
+    box = native(t.ArrayType(value.type), "[$0]", value)
+    boxes = leaf(t.ArrayType(box.type), name, box, key, literal(most, t.INT))
+    return call.result(t.ArrayType(value.type), "flatten($0)", boxes)
 
 
 @aggregate(
@@ -89,11 +97,36 @@ def _bits(call: Invocation) -> Expression:
 def _collect(call: Invocation) -> Expression:
     (value,) = call.count(1, 1)
     is_set = call.name == "collect_set"
-    if is_set and any(isinstance(nested, t.MapType) for nested in t.nested_types(value.type)):
-        raise call.mismatch("UNSUPPORTED_INPUT_TYPE", "its input cannot hold a map")
+    if is_set:
+        _refuse_maps(call, value)
     result = t.ArrayType(value.type, contains_null=False)
     values = replace(leaf(result, "list", value), distinct=is_set, filter=is_not_null(value))
-    return call.result(result, f"coalesce($0, []::{sql_type(result)})", values, nullable=False)
+    template = f"coalesce($0, []::{sql_type(result)})"
+    if not is_set or value.type not in (t.FLOAT, t.DOUBLE):
+        return call.result(result, template, values, nullable=False)
+    # In Spark's set no NaN equals another.
+    is_nan = native(t.BOOLEAN, "isnan($0)", value)
+    numbers = replace(values, filter=negate(is_nan))
+    nans = replace(values, distinct=False, filter=is_nan)
+    return call.result(result, f"list_concat({template}, $1)", numbers, nans, nullable=False)
+
+
+def _refuse_maps(call: Invocation, value: Expression) -> None:
+    if any(isinstance(nested, t.MapType) for nested in t.nested_types(value.type)):
+        raise call.mismatch("UNSUPPORTED_INPUT_TYPE", "its input cannot hold a map")
+
+
+@aggregate("collect_union", ignore_nulls=True)
+def _collect_union(call: Invocation) -> Expression:
+    (value,) = call.expect(t.ArrayType)
+    assert isinstance(value.type, t.ArrayType)
+    _refuse_maps(call, value)
+    keeps_null = call.ignore_nulls is False
+    arrays = replace(leaf(t.ArrayType(value.type), "list", value), distinct=True)
+    elements = "flatten($0)" if keeps_null else "list_filter(flatten($0), lambda e: e IS NOT NULL)"
+    result = t.ArrayType(value.type.element, contains_null=keeps_null)
+    joined = call.result(result, f"coalesce({elements}, [])", arrays, nullable=False)
+    return apply(call.context, "array_distinct", joined)
 
 
 @aggregate("listagg", "string_agg", display=shown(None, "NULL"), within_group=True)
@@ -105,7 +138,9 @@ def _listagg(call: Invocation) -> Expression:
     if call.distinct and any(key.expression != value for key in call.within_group):
         message = f"With DISTINCT, `{call.name}` can be ordered only by its string argument."
         raise AnalysisError("INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT", message)
-    order = (replace(k, expression=order_key(call, k.expression)) for k in call.within_group)
+    # DuckDB's order of distinct values changes from run to run.
+    keys = call.within_group or ((SortKey(value),) if call.distinct else ())
+    order = (replace(k, expression=order_key(call, k.expression)) for k in keys)
     if is_binary:  # hexadecimal digits sort as their bytes do
         digits, delimiter = native(t.STRING, "hex($0)", value), delimiter and delimiter.hex()
         order = (replace(k, expression=digits) if k.expression == value else k for k in order)

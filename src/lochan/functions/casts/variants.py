@@ -4,7 +4,9 @@ DuckDB tells a JSON null from NULL only at the top of a variant: one that it tak
 or array comes as NULL.
 """
 
+import importlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -36,13 +38,17 @@ _SCALARS = {
 _LATEST_SECOND = 2**63 // 1_000_000
 
 
-def kernel(name: str, result: t.DataType, *arguments: Expression) -> Call:
-    """A function of `kernels.variant_functions`, where a variant is its bytes."""
+def kernel(
+    name: str, result: t.DataType, *arguments: Expression, module: str = "variant_functions"
+) -> Call:
+    """A function in a module of `kernels`, where a variant is its bytes."""
+
+    @cache
+    def found() -> Any:
+        return getattr(importlib.import_module(f"lochan.functions.kernels.{module}"), name)
 
     def compute(*values: Any) -> Any:
-        from lochan.functions.kernels import variant_functions
-
-        return getattr(variant_functions, name)(*values)
+        return found()(*values)
 
     given = tuple(_as_bytes(a) if a.type == t.VARIANT else a for a in arguments)
     types = tuple(argument.type for argument in given)

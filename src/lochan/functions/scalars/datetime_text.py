@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from lochan.core import types as t
-from lochan.core.errors import Unsupported
 from lochan.functions.casts.cast import cast
 from lochan.functions.datetime_patterns.formatting import format_datetime
 from lochan.functions.datetime_patterns.legacy import format_legacy, parse_legacy
 from lochan.functions.datetime_patterns.parsing import parse_datetime
+from lochan.functions.datetime_patterns.varying import Convert, by_row
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function, shown
 from lochan.functions.zones import from_micros
@@ -61,22 +61,28 @@ def _unix_timestamp(call: Invocation) -> Expression:
     return call.result(t.LONG, "epoch_us($0) // 1000000", instant, nullable=nullable)
 
 
-def _pattern(call: Invocation, given: Sequence[Expression]) -> str | None:
-    if not given:
-        return _DEFAULT
-    if not is_foldable(given[0]):
-        raise Unsupported(f"`{call.name}` with a pattern that is not a constant")
-    pattern: str | None = call.constant(given[0])
-    return pattern
+def _by_pattern(
+    call: Invocation,
+    value: Expression,
+    given: Sequence[Expression],
+    result: t.DataType,
+    convert: Convert,
+) -> Expression:
+    if given and not is_foldable(given[0]):
+        return by_row(call, value, given[0], result, convert)
+    pattern = call.constant(given[0]) if given else _DEFAULT
+    return literal(None, result) if pattern is None else convert(value, pattern)
 
 
 def _formatted(call: Invocation, instant: Expression, given: Sequence[Expression]) -> Expression:
-    pattern, settings = _pattern(call, given), call.context.settings
-    if pattern is None:
-        return literal(None, t.STRING)
-    if settings.legacy_time_parser:
-        return format_legacy(instant, pattern, settings.time_zone)
-    return format_datetime(instant, pattern, call.context)
+    settings = call.context.settings
+
+    def convert(value: Expression, pattern: str) -> Expression:
+        if settings.legacy_time_parser:
+            return format_legacy(value, pattern, settings.time_zone)
+        return format_datetime(value, pattern, call.context)
+
+    return _by_pattern(call, instant, given, t.STRING, convert)
 
 
 def _parsed(
@@ -88,9 +94,10 @@ def _parsed(
         moment = cast(value, t.TIMESTAMP, call.context) if value.type == t.DATE else value
         nullable = on_error_null or value.nullable
         return call.result(kind, f"{from_micros(kind)}(epoch_us($0))", moment, nullable=nullable)
-    pattern = _pattern(call, given)
-    if pattern is None:
-        return literal(None, kind)
-    if settings.legacy_time_parser and kind == t.TIMESTAMP:
-        return parse_legacy(value, pattern, settings.time_zone, on_error_null)
-    return parse_datetime(value, pattern, kind, call.context, on_error_null)
+
+    def convert(text: Expression, pattern: str) -> Expression:
+        if settings.legacy_time_parser and kind == t.TIMESTAMP:
+            return parse_legacy(text, pattern, settings.time_zone, on_error_null)
+        return parse_datetime(text, pattern, kind, call.context, on_error_null)
+
+    return _by_pattern(call, value, given, kind, convert)

@@ -5,12 +5,13 @@ from functools import cache
 from typing import Any
 
 from lochan.core import types as t
+from lochan.core.errors import ExecutionError
 from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
-from lochan.functions.registry import function, plain
+from lochan.functions.registry import function, plain, shown
 from lochan.functions.templates import known, places
 from lochan.plan.dialect import struct_pack
-from lochan.plan.typed import ArrowFunction, Call, Expression, new_id
+from lochan.plan.typed import ArrowFunction, Call, Expression, literal, new_id
 
 plain("md5", (t.BINARY,), t.STRING, "md5($0)")
 plain("sha sha1", (t.BINARY,), t.STRING, "sha1($0)")
@@ -68,3 +69,22 @@ def _sha2(call: Invocation) -> Expression:
 @function("crc32")
 def _crc32(call: Invocation) -> Expression:
     return call.computed(_CRC32, *call.expect(t.BINARY))
+
+
+def _hmac_digest(key: bytes, message: bytes, algorithm: str) -> bytes:
+    import hmac
+
+    if algorithm.upper() not in _HMACS:
+        reason = f"The algorithm of `hmac` is one of {', '.join(_HMACS)}, not {algorithm}."
+        raise ExecutionError("INVALID_PARAMETER_VALUE.HMAC_ALGORITHM", reason)
+    return hmac.digest(key, message, algorithm.lower().replace("-", ""))
+
+
+_HMACS = ("SHA-224", "SHA-256", "SHA-384", "SHA-512", "SHA-1", "MD5")
+_HMAC = by_value("hmac", _hmac_digest, (t.BINARY, t.BINARY, t.STRING), t.BINARY)
+
+
+@function("hmac", display=shown(None, None, "SHA-256"))
+def _hmac(call: Invocation) -> Expression:
+    key, message, *named = call.expect(t.BINARY, t.BINARY, t.STRING, optional=1)
+    return call.computed(_HMAC, key, message, *(named or [literal("SHA-256", t.STRING)]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lochan.core import types as t
-from lochan.core.errors import Unsupported
+from lochan.core.errors import ExecutionError
 from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, plain, shown
@@ -173,11 +173,31 @@ def _search(call: Invocation) -> Expression:
     return call.result(t.BOOLEAN, f"{_SEARCHES[call.name]}($0, $1)", *arguments)
 
 
-@function("instr")
+def _occurrence(text: str, sought: str, start: int, count: int) -> int:
+    """A negative start counts from the end, and searches backwards."""
+    if count < 1:
+        message = f"The occurrence in `instr` must be positive, and is {count}."
+        raise ExecutionError("INVALID_PARAMETER_VALUE.OCCURRENCE", message)
+    at = start - 2 if start > 0 else len(text) + start + 1
+    for _ in range(count if start else 0):
+        if start > 0:
+            at = text.find(sought, at + 1)
+        else:
+            at = text.rfind(sought, 0, at - 1 + len(sought)) if at > 0 else -1
+        if at < 0:
+            break
+    return at + 1 if start else 0
+
+
+_OCCURRENCE = by_value("instr", _occurrence, (t.STRING, t.STRING, t.INT, t.INT), t.INT)
+
+
+@function("instr", display=lambda name, given: as_call(name, [*given, *["1"] * (len(given) == 3)]))
 def _instr(call: Invocation) -> Expression:
-    if len(call.arguments) in (3, 4):
-        raise Unsupported("`instr` with a start, which is newer than Spark 4.1", "Use `locate`.")
-    return call.result(t.INT, "instr($0, $1)::INTEGER", *call.expect(t.STRING, t.STRING))
+    given = call.expect(*_OCCURRENCE.parameters, optional=2)
+    if len(given) == 2:
+        return call.result(t.INT, "instr($0, $1)::INTEGER", *given)
+    return call.computed(_OCCURRENCE, *(*given, literal(1, t.INT))[:4])
 
 
 @function("locate", "position", display=shown(None, None, "1"))

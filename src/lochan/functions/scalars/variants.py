@@ -1,20 +1,22 @@
 """Functions of variants."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.functions.casts import rules, variants
-from lochan.functions.casts.cast import convert
+from lochan.functions.casts.cast import cast, convert
 from lochan.functions.casts.checks import or_fail
 from lochan.functions.casts.nested import get_field, once
 from lochan.functions.casts.variants import kernel
 from lochan.functions.invocation import Invocation
-from lochan.functions.registry import Generator, as_call, function
+from lochan.functions.registry import Generator, as_call, function, shown
 from lochan.functions.templates import known, require
+from lochan.plan.build import native
 from lochan.plan.dialect import fail
-from lochan.plan.typed import AggregateCall, Expression
+from lochan.plan.typed import AggregateCall, Expression, literal
 from lochan.sql.parser import parse_data_type
 
 
@@ -77,6 +79,48 @@ def _variant_get(call: Invocation) -> Expression:
     is_try = call.name == "try_variant_get"
     value = convert(value, target, "try" if is_try else "ansi", call.context)
     return call.result(target, "$0", value, nullable=True)
+
+
+@function("is_valid_variant")
+def _is_valid_variant(call: Invocation) -> Expression:
+    """DuckDB fails on reading bytes that are no variant, so any that it holds is valid."""
+    call.count(1, 1)
+    return call.result(t.BOOLEAN, "CASE WHEN $0 IS NOT NULL THEN TRUE END", _variant(call))
+
+
+def _edit(name: str, *arguments: Expression) -> Expression:
+    return replace(kernel(name, t.VARIANT, *arguments, module="variant_edits"), nullable=True)
+
+
+@function("variant_set", "try_variant_set", display=shown(None, None, None, "true"))
+@function("variant_insert", "try_variant_insert")
+@function("variant_array_append", "try_variant_array_append")
+def _variant_put(call: Invocation) -> Expression:
+    _, _, value, *flag = call.count(3, 4 if call.name.endswith("set") else 3)
+    creates = call.coerce(3, t.BOOLEAN) if flag else literal(True, t.BOOLEAN)
+    value = cast(value, t.VARIANT, call.context)
+    name, path = literal(call.name, t.STRING), call.coerce(1, t.STRING)
+    return _edit("edited", name, _variant(call), path, value, creates)
+
+
+@function("variant_delete")
+def _variant_delete(call: Invocation) -> Expression:
+    def without(value: Expression, index: int) -> Expression:
+        path = call.coerce(index, t.STRING)
+        template = "CASE WHEN $1 IS NULL THEN $0 ELSE $2 END"
+        return once(
+            value, lambda v: native(t.VARIANT, template, v, path, _edit("deleted", v, path))
+        )
+
+    indexes = range(1, len(call.count(2, None)))
+    return replace(reduce(without, indexes, _variant(call)), nullable=True)
+
+
+@function("variant_strip_nulls", display=shown(None, "true"))
+def _variant_strip_nulls(call: Invocation) -> Expression:
+    _, *flag = call.count(1, 2)
+    in_arrays = call.coerce(1, t.BOOLEAN) if flag else literal(True, t.BOOLEAN)
+    return _edit("stripped", _variant(call), in_arrays)
 
 
 @function("schema_of_variant")
