@@ -26,9 +26,12 @@ def prepared(value: Expression, options: CsvOptions) -> Expression:
     return _text(value, options)
 
 
-def record(values: Sequence[Expression], options: CsvOptions, newline: str = "\n") -> Expression:
+def record(values: Sequence[Expression], options: CsvOptions) -> Expression:
     """Of values that are `prepared`."""
-    fields = [_field(value, options, newline, index == 0) for index, value in enumerate(values)]
+    return joined([field(v, options, "\n", not i) for i, v in enumerate(values)], options)
+
+
+def joined(fields: Sequence[Expression], options: CsvOptions) -> Expression:
     places = ", ".join(f"${index + 1}" for index in range(len(fields))) or "''"
     separator = literal(options.dialect.separator, t.STRING)
     return native(t.STRING, f"concat_ws($0, {places})", separator, *fields)
@@ -69,7 +72,7 @@ def _nested(value: Expression, options: CsvOptions) -> Expression:
     return native(t.STRING, template, value, *inner)
 
 
-def _field(value: Expression, options: CsvOptions, newline: str, is_first: bool) -> Expression:
+def field(value: Expression, options: CsvOptions, newline: str, is_first: bool) -> Expression:
     dialect, given = options.dialect, options.given
     null = string(options.null_value)
     quotes_all = given.boolean("quoteAll")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Literal, NoReturn
 
@@ -10,6 +11,7 @@ from lochan.functions.json.syntax import Real, Syntax, compact, sound
 # A name, an index, or None for `[*]`.
 Path = tuple[str | int | None, ...]
 Style = Literal["raw", "quoted", "flattened"]
+Copy = Callable[[Any], str]
 
 _STEP = re.compile(r"\s*(?:\.\s*([^.\[]+)|\['\s*([^'?]+)'\]|\[\s*(?:(\d+)|\*)\s*\])")
 _SUPPLEMENTARY = re.compile("[\U00010000-\U0010ffff]")
@@ -74,30 +76,32 @@ def extract(text: str, path: str) -> str | None:
     if steps is None or value is _INVALID:
         return None
     written: list[str] = []
-    return " ".join(written) if _write(value, steps, "raw", written) else None
+    return " ".join(written) if _write(value, steps, "raw", written, _copied) else None
 
 
-def _write(value: Any, path: Path, style: Style, written: list[str]) -> bool:
+def _write(value: Any, path: Path, style: Style, written: list[str], copy: Copy) -> bool:
     """Adds what the path finds to `written`, and tells whether it found anything."""
     if not path:
         if isinstance(value, list) and style == "flattened":
-            return sum(_write(item, path, style, written) for item in value) > 0
-        written.append(_unquoted(value) if style == "raw" else _copied(value))
+            return sum(_write(item, path, style, written, copy) for item in value) > 0
+        written.append(_unquoted(value) if style == "raw" else copy(value))
         return True
     step, rest = path[0], path[1:]
     if isinstance(step, str):
         members = value.items() if isinstance(value, dict) else ()
         named = (member for key, member in members if key == step and member is not None)
-        return any(_write(member, rest, style, written) for member in named)
+        return any(_write(member, rest, style, written, copy) for member in named)
     if not isinstance(value, list):
         return False
     before_wildcard = rest[:1] == (None,)
     if step is not None:
         inner = "quoted" if before_wildcard else style
-        return step < len(value) and _write(value[step], rest, inner, written)
+        return step < len(value) and _write(value[step], rest, inner, written, copy)
     items: list[str] = []
     inner = "flattened" if before_wildcard or style == "flattened" else "quoted"
-    found = sum(_write(item, rest[before_wildcard:], inner, items) for item in value)
+    if not before_wildcard and style != "quoted":
+        copy = compact  # Spark gathers these as characters, which Jackson does not escape
+    found = sum(_write(item, rest[before_wildcard:], inner, items, copy) for item in value)
     if before_wildcard or style == "quoted" or found > 1:
         written.append(f"[{','.join(items)}]")
     elif found:

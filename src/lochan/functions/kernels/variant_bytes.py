@@ -5,6 +5,7 @@ A value is None, a bool, int, Decimal, float, str, list or dict, or an `Opaque`.
 
 import struct
 from decimal import Decimal
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -14,6 +15,13 @@ _INTEGERS = {3: 1, 4: 2, 5: 4, 6: 8}
 _DECIMALS = {8: 4, 9: 8, 10: 16}
 _FIXED = {DATE: 4, TIMESTAMP: 8, TIMESTAMP_NTZ: 8, FLOAT: 4, 17: 8, 18: 8, 19: 8, UUID: 16}
 _SHORT_STRING, _OBJECT, _ARRAY = 1, 2, 3
+_SHORT_HEADERS = [bytes([length << 2 | _SHORT_STRING]) for length in range(64)]
+# By the number of bits in an integer, without its sign: its header, and what packs the two.
+_INTEGER_FORMS = [
+    (kind << 2, struct.Struct(f"<B{letter}").pack)
+    for kind, letter, count in ((3, "b", 8), (4, "h", 8), (5, "i", 16), (6, "q", 33))
+    for _ in range(count)
+]
 
 
 class Opaque(NamedTuple):
@@ -78,9 +86,14 @@ def _primitive(data: bytes, at: int, kind: int) -> Any:
 def encode(value: Any) -> bytes:
     ids: dict[str, int] = {}
     body = _encoded(value, ids)
-    keys = [key.encode(errors="replace") for key in ids]
+    return _metadata(tuple(ids)) + body
+
+
+@lru_cache(maxsize=256)  # documents of one column mostly have the same keys
+def _metadata(names: tuple[str, ...]) -> bytes:
+    keys = [name.encode(errors="replace") for name in names]
     width, sizes = _packed([len(keys), *accumulate(map(len, keys), initial=0)])
-    return b"".join([bytes([1 | (width - 1) << 6]), sizes, *keys, body])
+    return b"".join([bytes([1 | (width - 1) << 6]), sizes, *keys])
 
 
 def _packed(numbers: list[int]) -> tuple[int, bytes]:
@@ -95,14 +108,13 @@ def _packed(numbers: list[int]) -> tuple[int, bytes]:
 def _encoded(value: Any, ids: dict[str, int]) -> bytes:
     kind = type(value)
     if kind is str:
-        text = value.encode(errors="replace")
+        text = value.encode("utf-8", "replace")
         if len(text) < 64:
-            return bytes([len(text) << 2 | _SHORT_STRING]) + text  # type: ignore[no-any-return]
+            return _SHORT_HEADERS[len(text)] + text  # type: ignore[no-any-return]
         return _encoded(Opaque(STRING, text), ids)
     if kind is int:
-        bits = value.bit_length()
-        size = 3 if bits < 8 else 4 if bits < 16 else 5 if bits < 32 else 6
-        return bytes([size << 2]) + int.to_bytes(value, _INTEGERS[size], "little", signed=True)
+        header, pack = _INTEGER_FORMS[int.bit_length(value)]
+        return pack(header, value)
     if kind is dict or kind is list:
         return _container(value, ids)
     if kind is float:
@@ -120,16 +132,20 @@ def _encoded(value: Any, ids: dict[str, int]) -> bytes:
     return b"\0" if value is None else b"\4" if value else b"\x08"
 
 
-def _container(value: dict[str, Any] | list[Any], ids: dict[str, int]) -> bytes:
-    is_large = len(value) > 255
-    if isinstance(value, dict):
-        keys = sorted(value)
-        id_width, listed = _packed([ids.setdefault(key, len(ids)) for key in keys])
-        header, basic = is_large << 4 | (id_width - 1) << 2, _OBJECT
-        parts = [_encoded(value[key], ids) for key in keys]
-    else:
-        header, basic, listed = is_large << 2, _ARRAY, b""
-        parts = [_encoded(item, ids) for item in value]
-    width, offsets = _packed(list(accumulate(map(len, parts), initial=0)))
+def _container(value: Any, ids: dict[str, int]) -> bytes:
+    is_object = isinstance(value, dict)
+    numbers, parts, offsets, size = [], [], [0], 0
+    for item in sorted(value) if is_object else value:
+        if is_object:
+            numbers.append(ids.setdefault(item, len(ids)))
+        part = _encoded(value[item] if is_object else item, ids)
+        parts.append(part)
+        offsets.append(size := size + len(part))
+    basic = _OBJECT if is_object else _ARRAY
+    if size < 256 and len(ids) < 256:  # every number takes one byte
+        return bytes([basic, len(parts), *numbers, *offsets]) + b"".join(parts)
+    is_large = len(parts) > 255
+    (id_width, listed), (width, places) = _packed(numbers), _packed(offsets)
+    header = is_large << 4 | (id_width - 1) << 2 if is_object else is_large << 2
     count = len(parts).to_bytes(4 if is_large else 1, "little")
-    return b"".join([bytes([(header | width - 1) << 2 | basic]), count, listed, offsets, *parts])
+    return b"".join([bytes([(header | width - 1) << 2 | basic]), count, listed, places, *parts])

@@ -35,18 +35,46 @@ def _exact(call: Invocation, name: str, result: t.DataType, *arguments: Expressi
     return call.computed(over_texts, *arguments, nullable=True)
 
 
-def _at(exact: Call, path: Sequence[str | int], first_wins: bool) -> Call:
-    """`exact`, which finds what is at `path` in the text `$0`, with a native way round."""
+def _native_path(path: Sequence[str | int | None]) -> tuple[str, str] | None:
+    """DuckDB's spelling of it, and a test of whether the text `given` repeats one of its names."""
     names = [step for step in path if isinstance(step, str)]
     if not all(re.fullmatch(r"[^\"\\*\x00-\x1f]+", name) for name in names):
-        return exact
-    steps = "".join(f'."{step}"' if isinstance(step, str) else f"[{step}]" for step in path)
+        return None
+    steps = (f'."{s}"' if isinstance(s, str) else f"[{'*' if s is None else s}]" for s in path)
     # DuckDB looks only at the first of two equal keys.
     quoted = [
         re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", json.dumps(n, ensure_ascii=False)) for n in names
     ]
     twice = "(?s)" + "|".join(rf"{name}\s*:.*{name}\s*:" for name in quoted)
     repeats = f"regexp_matches(given, {string(twice)})" if names else "FALSE"
+    return string("$" + "".join(steps)), repeats
+
+
+def _at_each(exact: Call, path: Sequence[str | int | None]) -> Call:
+    """As `_at`, for a path with one `[*]`. It serves where every element gives a value."""
+    at = path.index(None)
+    whole, array = _native_path(path), _native_path(path[:at])
+    if not whole or not array or path.count(None) > 1 or (at and isinstance(path[at - 1], int)):
+        return exact
+    slow = exact.template.replace("$0", "given")
+    is_whole = f"len(found) > 0 AND len(found) = json_array_length(given, {array[0]})"
+    joined = "array_to_string(found, ',')"
+    body = (
+        f"CASE WHEN list_contains(found, 'null') OR list_count(found) < len(found)"
+        f" OR regexp_matches({joined}, {string(_RESPELLED)})"
+        f" OR CASE WHEN {is_whole} THEN FALSE ELSE {whole[1]} END THEN {slow}"
+        f" WHEN len(found) > 1 THEN '[' || {joined} || ']' ELSE found[1] END"
+    )
+    quick = let(body, given="$0", found=f"json_extract($0, {whole[0]})::VARCHAR[]")
+    return shortcut(exact, f"$0 IS NULL OR {_IS_STANDARD}", quick)
+
+
+def _at(exact: Call, path: Sequence[str | int], first_wins: bool) -> Call:
+    """`exact`, which finds what is at `path` in the text `$0`, with a native way round."""
+    if (found := _native_path(path)) is None:
+        return exact
+    steps, repeats = found
+    names = [step for step in path if isinstance(step, str)]
     if not first_wins:
         keys = f"list_filter(json_keys(given), lambda k: k = {string(names[0])})"
         repeats = f"CASE WHEN {repeats} THEN len({keys}) > 1 END"
@@ -58,7 +86,7 @@ def _at(exact: Call, path: Sequence[str | int], first_wins: bool) -> Call:
         f" WHEN found = 'null' THEN {null} WHEN prefix(found, '\"') THEN (found ->> '$')"
         f" WHEN regexp_matches(found, {string(_RESPELLED)}) THEN {slow} ELSE found END"
     )
-    quick = let(body, given="$0", found=f"json_extract($0, {string('$' + steps)})::VARCHAR")
+    quick = let(body, given="$0", found=f"json_extract($0, {steps})::VARCHAR")
     return shortcut(exact, f"$0 IS NULL OR {_IS_STANDARD}", quick)
 
 
@@ -69,8 +97,10 @@ def _get_json_object(call: Invocation) -> Expression:
     text, path = call.expect(t.STRING, t.STRING)
     exact = _exact(call, "extract", t.STRING, text, path)
     steps = parse_path(known(call, path) or "")
-    if steps is None or None in steps:
+    if steps is None:
         return exact
+    if None in steps:
+        return _at_each(exact, steps)
     return _at(exact, [step for step in steps if step is not None], first_wins=True)
 
 

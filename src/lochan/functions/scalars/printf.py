@@ -216,15 +216,23 @@ def _field(call: Invocation, spec: _Specifier, value: Expression) -> Expression:
     if own == "%s":
         return native(t.STRING, "coalesce($0, 'null')", cast(value, t.STRING, call.context))
     exact = _in_python(call, literal(own, t.STRING), [value])
-    is_plain = set(spec.flags) <= set("-+0") or (spec.flags == "," and not spec.width)
-    written = f"format('{{:,{precision}{letter}}}'" if spec.flags == "," else f"printf('{own}'"
+    is_grouped = "," in spec.flags
+    is_plain = set(spec.flags) <= set("-," if is_grouped else "-+0")
+    decimals = 6 if spec.precision is None else spec.precision
+    written = f"printf('{own}', $1)"
+    if is_grouped:
+        padded = f"printf('%{spec.flags.replace(',', '')}{spec.width or ''}s'"
+        written = f"{padded}, format('{{:,{precision}{letter}}}', $1))"
     if is_plain and letter == "d" and isinstance(value.type, t.IntegralType):
         condition, quick = "$1 IS NOT NULL", value
+    elif is_plain and letter in "xXo" and isinstance(value.type, t.IntegralType):
+        condition, quick = "$1 >= 0", value
     elif is_plain and letter == "s" and value.type == t.STRING:
         condition, quick = "strlen($1) = length($1) AND $1 <> ''", value
-    elif is_plain and letter == "f" and value.type == t.DOUBLE and spec.precision in range(1, 12):
-        quick = apply(call.context, "round", value, literal(spec.precision, t.INT))
-        condition = f"$1 <> 0 AND abs($1) < 1e{14 - (spec.precision or 0)}"
+    elif is_plain and letter == "f" and value.type in (t.FLOAT, t.DOUBLE) and decimals < 12:
+        double = cast(value, t.DOUBLE, call.context)
+        quick = apply(call.context, "round", double, literal(decimals, t.INT))
+        condition = f"$1 <> 0 AND abs($1) < 1e{14 - decimals}"
     else:
         return exact
-    return native(t.STRING, f"CASE WHEN {condition} THEN {written}, $1) ELSE $0 END", exact, quick)
+    return native(t.STRING, f"CASE WHEN {condition} THEN {written} ELSE $0 END", exact, quick)

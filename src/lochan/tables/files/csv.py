@@ -1,7 +1,7 @@
 """CSV files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
 
@@ -24,6 +24,9 @@ from lochan.tables.files.format import Reading
 from lochan.tables.files.textual import TextualFormat, by_mode, cannot_hold, stream
 
 _SAMPLE = 1000  # records, which show most of the columns that are strings
+_WIDE = 100  # columns
+# DuckDB's search for common subexpressions is quadratic, and does not enter a CASE.
+_UNSHARED = "CASE WHEN random() < 2 THEN $0 END"
 
 
 class Csv(TextualFormat):
@@ -116,7 +119,7 @@ class Csv(TextualFormat):
         by_id = {column.id: value for column, value in zip(stored, values, strict=True)}
         return by_mode(reading, rows, by_id, is_bad, record, options)
 
-    def _records(self, path: str) -> Iterator[pa.Array]:
+    def _records(self, path: str) -> Generator[pa.Array, None, None]:
         return records(path, self.encoding, self.separator, self._options)
 
     def _data(self, path: str, names: Sequence[str] | None) -> Iterator[Sequence[pa.Array]]:
@@ -142,11 +145,21 @@ class Csv(TextualFormat):
     def _writing(self) -> CsvOptions:
         return CsvOptions(self.table.options, self.table.context, writing=True)
 
-    def prepared(self, value: Expression) -> Expression:
-        return writing.prepared(value, self._writing)
+    def prepared(self, rows: op.Operator, width: int) -> op.Operator:
+        def step(below: op.Operator, make: Callable[[Expression, bool], Expression]) -> op.Operator:
+            made = [make(column, not index) for index, column in enumerate(below.output[:width])]
+            if width > _WIDE:
+                made = [build.native(value.type, _UNSHARED, value) for value in made]
+            return op.project(below, [*(("value", one) for one in made), *below.output[width:]])
+
+        texts = step(rows, lambda value, _: writing.prepared(value, self._writing))
+        return step(texts, self._field)
+
+    def _field(self, value: Expression, is_first: bool) -> Expression:
+        return writing.field(value, self._writing, self.separator or "\n", is_first)
 
     def line(self, names: Sequence[str], values: Sequence[Expression]) -> Expression:
-        text = writing.record(values, self._writing, self.separator or "\n")
+        text = writing.joined(values, self._writing)
         if len(values) == 1:  # a lone NULL would be a blank line, which Spark leaves out
             return self.ended(text, "coalesce(nullif($0, '') || $1, '')")
         return self.ended(text)
@@ -154,8 +167,10 @@ class Csv(TextualFormat):
     def header(self, names: Sequence[str]) -> str:
         if not self._writing.header:
             return ""
-        table = pa.table([[name] for name in names], names)
-        rows: op.Operator = op.ArrowScan(tuple(new_column(n, t.STRING) for n in names), table)
-        rows = op.project(rows, [("name", self.prepared(name)) for name in rows.output])
-        rows = op.project(rows, [("line", self.line(names, rows.output))])
-        return str(self.table.engine.rows(rows)[0][0])
+        name = new_column("name", t.STRING)
+        rows: op.Operator = op.ArrowScan((name,), pa.table({"name": list(names)}))
+        text = writing.prepared(name, self._writing)
+        rows = op.project(rows, [("field", self._field(text, first)) for first in (True, False)])
+        found = self.table.engine.rows(rows)
+        fields = [literal(pair[index > 0], t.STRING) for index, pair in enumerate(found)]
+        return str(self.table.engine.evaluate(self.line(names, fields)))

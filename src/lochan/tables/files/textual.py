@@ -80,9 +80,9 @@ class TextualFormat(FileFormat):
     def line(self, names: Sequence[str], values: Sequence[Expression]) -> Expression:
         """With its separator; or empty, for a row that is left out. Never NULL."""
 
-    def prepared(self, value: Expression) -> Expression:
-        """What `line` gets for a value. DuckDB is slow to plan one expression for a wide row."""
-        return value
+    def prepared(self, rows: op.Operator, width: int) -> op.Operator:
+        """Its first columns are what `line` gets. DuckDB is slow to plan one wide expression."""
+        return rows
 
     def header(self, names: Sequence[str]) -> str:
         return ""
@@ -108,9 +108,7 @@ class TextualFormat(FileFormat):
     ) -> list[StagedFile]:
         width = len(schema.fields)
         keys = rows.output[width:]
-        rows = op.project(
-            rows, [*(("value", self.prepared(c)) for c in rows.output[:width]), *keys]
-        )
+        rows = self.prepared(rows, width)
         plan = op.project(rows, [("line", self.line(schema.names, rows.output[:width])), *keys])
         files = _Files(directory, self.header(schema.names), self.encoding, self._codec, max_rows)
         for batch in self.table.engine.stream(plan):

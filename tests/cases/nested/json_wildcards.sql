@@ -1,0 +1,18 @@
+select j, get_json_object(j, '$.a[*]') as a, get_json_object(j, '$.a[*].b') as b, get_json_object(j, '$.a[*][0]') as c, get_json_object(j, '$[*]') as d, get_json_object(j, '$.a[0][*]') as e, get_json_object(j, '$.a[*].b[1]') as f from values ('{"a":[{"b":1},{"b":"x"}]}'), ('{"a":[{"b":"x"}]}'), ('{"a":[]}'), ('{"a":[{"b":null},{"b":2}]}'), ('{"a":[{"c":1},{"b":[1, 2]}]}'), ('{"a":[[1,2],[3]]}'), ('{"a":[[1,2]]}'), ('{"a":[null]}'), ('{"a":{"b":1}}'), ('{"a":1,"a":[1.50,1e30]}'), ('{"a":[{"b":null,"b":3},{"b":4,"b":5}]}'), ('{"a":[{"b":1,"b":[1,2]},{"b":[3,4]}]}'), ('["é\\n", "😀", 12345678.5]'), ('["a\\/\\u001f", 1.50, -0, 2.0]'), ('[1,'), (null) t(j);
+--> j: string | a: string | b: string | c: string | d: string | e: string | f: string
+--> "[1," | NULL | NULL | NULL | NULL | NULL | NULL
+--> "[\"a\\/\\u001f\", 1.50, -0, 2.0]" | NULL | NULL | NULL | "[\"a/\\u001F\",1.5,0,2.0]" | NULL | NULL
+--> "[\"é\\n\", \"😀\", 12345678.5]" | NULL | NULL | NULL | "[\"é\\n\",\"😀\",1.23456785E7]" | NULL | NULL
+--> "{\"a\":1,\"a\":[1.50,1e30]}" | "[1.5,1.0E30]" | NULL | NULL | NULL | NULL | NULL
+--> "{\"a\":[[1,2],[3]]}" | "[[1,2],[3]]" | NULL | "[1,3]" | NULL | "[1,2]" | NULL
+--> "{\"a\":[[1,2]]}" | "[1,2]" | NULL | "1" | NULL | "[1,2]" | NULL
+--> "{\"a\":[]}" | NULL | NULL | NULL | NULL | NULL | NULL
+--> "{\"a\":[null]}" | "null" | NULL | NULL | NULL | NULL | NULL
+--> "{\"a\":[{\"b\":1,\"b\":[1,2]},{\"b\":[3,4]}]}" | "[{\"b\":1,\"b\":[1,2]},{\"b\":[3,4]}]" | "[1,[3,4]]" | NULL | NULL | NULL | "[2,4]"
+--> "{\"a\":[{\"b\":1},{\"b\":\"x\"}]}" | "[{\"b\":1},{\"b\":\"x\"}]" | "[1,\"x\"]" | NULL | NULL | NULL | NULL
+--> "{\"a\":[{\"b\":\"x\"}]}" | "{\"b\":\"x\"}" | "\"x\"" | NULL | NULL | NULL | NULL
+--> "{\"a\":[{\"b\":null,\"b\":3},{\"b\":4,\"b\":5}]}" | "[{\"b\":null,\"b\":3},{\"b\":4,\"b\":5}]" | "[3,4]" | NULL | NULL | NULL | NULL
+--> "{\"a\":[{\"b\":null},{\"b\":2}]}" | "[{\"b\":null},{\"b\":2}]" | "2" | NULL | NULL | NULL | NULL
+--> "{\"a\":[{\"c\":1},{\"b\":[1, 2]}]}" | "[{\"c\":1},{\"b\":[1,2]}]" | "[1,2]" | NULL | NULL | NULL | "2"
+--> "{\"a\":{\"b\":1}}" | NULL | NULL | NULL | NULL | NULL | NULL
+--> NULL | NULL | NULL | NULL | NULL | NULL | NULL
