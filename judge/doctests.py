@@ -49,10 +49,9 @@ _KNOWN = {
     "it depends on Spark's partitions": (
         "monotonically_increasing_id spark_partition_id DataFrame.coalesce DataFrame.repartition"
         " DataFrame.repartitionByRange DataFrame.randomSplit DataFrame.sample DataFrame.sampleBy"
-        " DataFrameStatFunctions.sampleBy"
+        " DataFrame.repartitionById DataFrameStatFunctions.sampleBy"
     ),
     "a double's last digits": "cosh exp kurtosis log2 DataFrame.describe DataFrame.summary",
-    "an order that Spark does not promise": "listagg_distinct string_agg_distinct",
     "Lochan finds partitions without being told": "Catalog.recoverPartitions",
 }
 _REASONS = {name: reason for reason, names in _KNOWN.items() for name in names.split()}

@@ -10,7 +10,8 @@ def test_nine_in_ten_pass_and_none_gives_another_answer():
     command = [sys.executable, "-m", "judge.doctests", "--brief"]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     lines = done.stdout.splitlines()
-    assert lines[-1].startswith("those in Spark 4.1: "), done.stderr
-    passed, _, total, *_ = lines[-1].partition(": ")[2].split()
+    totals = [line for line in lines if line.startswith("all: ")]
+    assert totals, done.stderr
+    _, passed, _, total, *_ = totals[0].split()
     assert int(passed) >= 0.9 * int(total), done.stdout
     assert [line for line in lines if line.startswith("== different")] == []

@@ -24,6 +24,7 @@ from lochan.analysis import (
     user_generators,
     user_tables,
     values,
+    zipping,
 )
 from lochan.analysis.barriers import barrier_of
 from lochan.analysis.bound import Bound as Bound
@@ -101,11 +102,13 @@ _RULES: dict[type[rel.Relation], Callable[[Any, Resolver], Bound]] = {
     fr.FillNa: missing.fill,
     fr.Observe: frames.observe,
     fr.PairStatistic: statistics.pair_statistic,
+    fr.Parse: sources.parse,
     fr.Quantiles: statistics.quantiles,
     fr.ReplaceValues: missing.replace_values,
     fr.Summary: statistics.summary,
     fr.ToSchema: reshaping.to_schema,
     fr.Transpose: reshaping.transpose,
+    fr.Zip: zipping.zip_frames,
     rel.Aggregate: aggregation.aggregate,
     rel.DataFrame: frames.data_frame,
     rel.DataSource: sources.data_source,

@@ -10,6 +10,7 @@ from lochan.core.settings import Options
 from lochan.functions.context import Context
 from lochan.plan import typed
 from lochan.plan.expressions import Name
+from lochan.plan.frame_relations import Parse
 from lochan.plan.operators import Operator, Source
 from lochan.plan.relations import DataSource, Pinned, Relation
 from lochan.plan.user_functions import UserFunction
@@ -51,6 +52,8 @@ class Environment(Protocol):
     def pinned(self, node: Pinned) -> "Environment": ...
 
     def data_source(self, read: DataSource) -> Source: ...
+
+    def parsed(self, read: Parse, texts: Operator) -> Source: ...
 
     def table_function(self, name: str, arguments: Sequence[typed.Expression]) -> Source | None:
         """A function that a table format provides, or None if there is none of that name."""

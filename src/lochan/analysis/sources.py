@@ -8,6 +8,7 @@ from lochan.analysis.expressions import constant
 from lochan.analysis.frames import cached
 from lochan.analysis.generators import generate, resolve_generator
 from lochan.analysis.resolver import Resolver
+from lochan.analysis.simplify import Simplifier
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted
 from lochan.functions import registry
@@ -17,6 +18,7 @@ from lochan.plan import expressions as ex
 from lochan.plan import operators as op
 from lochan.plan import relations as rel
 from lochan.plan import typed
+from lochan.plan.frame_relations import Parse
 
 
 def table(node: rel.Table, resolver: Resolver) -> Bound:
@@ -45,6 +47,15 @@ def table(node: rel.Table, resolver: Resolver) -> Bound:
 
 def data_source(node: rel.DataSource, resolver: Resolver) -> Bound:
     return read_source(resolver.environment.data_source(node), resolver)
+
+
+def parse(node: Parse, resolver: Resolver) -> Bound:
+    source = resolver.relation(node.child)
+    if [column.type for column in source.columns] != [t.STRING]:
+        message = f"To be read as {node.format}, a DataFrame must have one column, of strings."
+        raise AnalysisError("DATAFRAME_INPUT_NOT_STRING_TYPE", message)
+    texts = Simplifier(resolver.statement).plan(source.visible())
+    return scan(resolver.environment.parsed(node, texts))
 
 
 def read_source(source: op.Source, resolver: Resolver, qualifier: ex.Name = ()) -> Bound:

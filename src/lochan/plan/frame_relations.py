@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
+from lochan.core.settings import Options
 from lochan.core.types import StructType
 from lochan.plan import typed
 from lochan.plan.expressions import Attribute, Expression
@@ -62,6 +63,20 @@ class Quantiles(Relation, frozen=True):
 class Transpose(Relation, frozen=True):
     child: Relation
     index: Expression | None
+
+
+class Zip(Relation, frozen=True):
+    left: Relation
+    right: Relation
+
+
+class Parse(Relation, frozen=True):
+    """`spark.read.json` or `csv` of the strings in a frame's first column."""
+
+    child: Relation
+    format: str
+    schema: StructType | None
+    options: Options
 
 
 class Observe(Relation, frozen=True):

@@ -15,6 +15,7 @@ from lochan.engine.engine import Engine
 from lochan.functions.context import Context
 from lochan.plan import typed
 from lochan.plan.expressions import Expression, Name
+from lochan.plan.frame_relations import Parse
 from lochan.plan.operators import Operator, Source
 from lochan.plan.relations import DataSource, Pinned, Relation
 from lochan.plan.user_functions import UserFunction
@@ -127,6 +128,12 @@ class Statement:
         if len(paths) > 1 or read.schema is not None:
             raise Unsupported(f"reading {format} from several paths, or with a given schema")
         return self.source(for_reading(self.table_at(format, paths[0], options)))
+
+    def parsed(self, read: Parse, texts: Operator) -> Source:
+        from lochan.tables.files.frame_texts import FrameTexts
+
+        rows = plan_scans(texts)
+        return FrameTexts(read.format, rows, read.schema, read.options, self.engine, self.context)
 
     def table_function(self, name: str, arguments: Sequence[typed.Expression]) -> Source | None:
         read = table_functions.as_read(name, arguments, self.context)

@@ -20,7 +20,7 @@ from lochan.plan.expressions import Name
 from lochan.plan.relations import Relation, Table
 from lochan.plan.table_commands import Truncate
 from lochan.planning.statement import Statement
-from lochan.spark_connect.execute import ACTIONS
+from lochan.spark_connect.execute import ACTIONS, CREATIONS
 from lochan.spark_connect.messages.dispatch import Handlers, invalid
 from lochan.spark_connect.messages.reader import RELATIONS, PlanReader
 from lochan.spark_connect.messages.types import read_type
@@ -36,7 +36,6 @@ _CALLS = Handlers[Iterable[Message]]("cat_type", "catalog call")
 _TEXT, _FLAG, _NAMESPACE = t.STRING, t.BOOLEAN, t.ArrayType(t.STRING)
 _DATABASE = (_TEXT,) * 4
 _OBJECT = (_TEXT, _TEXT, _NAMESPACE, _TEXT, _TEXT, _FLAG)  # a table or a function
-_CREATIONS = ("create_table", "create_external_table")
 
 
 def _name(message: Message, field: str) -> Name:
@@ -80,7 +79,7 @@ _STATEMENTS: dict[str, Callable[[Message], cmd.Command]] = {
     "create_database": lambda m: c.CreateDatabase(
         _database(m), m.if_not_exists, properties=Options(m.properties)
     ),
-    **dict.fromkeys(_CREATIONS, _creation),
+    **dict.fromkeys(CREATIONS, _creation),
     "drop_database": lambda m: c.DropDatabase(_database(m), m.if_exists, m.cascade),
     "drop_table": lambda m: cmd.DropTable(_table(m), m.if_exists, m.purge),
     "drop_view": lambda m: cmd.DropView(parse_name(m.view_name), m.if_exists),
@@ -109,7 +108,7 @@ def _call(reader: PlanReader, message: Message) -> Iterable[Message]:
 @RELATIONS.on("catalog")
 def _created(reader: PlanReader, message: Message) -> Relation:
     """The DataFrame that `createTable` gives."""
-    if (kind := message.WhichOneof("cat_type")) not in _CREATIONS:
+    if (kind := message.WhichOneof("cat_type")) not in CREATIONS:
         raise invalid("A catalog call cannot be part of a query.")
     return Table(_table(getattr(message, kind)))
 

@@ -22,12 +22,16 @@ from lochan.spark_connect.results import arrow_stream, row_responses
 # Relations that are only ever the root of a plan, and commands that are no `Command` of ours.
 ACTIONS = Handlers[Iterable[Message]]("rel_type", "relation")
 REQUESTS = Handlers[Iterable[Message]]("command_type", "command")
+CREATIONS = ("create_table", "create_external_table")
 
 
 def execute(reader: PlanReader, plan: Message) -> Iterable[Message]:
     if plan.HasField("root"):
-        if ACTIONS.handles(plan.root):
-            return ACTIONS(reader, plan.root)
+        if ACTIONS.handles(plan.root) and not _has_created(reader, plan.root):
+            responses = ACTIONS(reader, plan.root)
+            if plan.root.catalog.WhichOneof("cat_type") in CREATIONS:
+                reader.client.creations.add(plan.root.SerializeToString(deterministic=True))
+            return responses
         rows = reader.session.execute(reader.relation(plan.root))
         return row_responses(rows.schema, rows.batches)
     if not plan.HasField("command"):
@@ -36,6 +40,13 @@ def execute(reader: PlanReader, plan: Message) -> Iterable[Message]:
         return REQUESTS(reader, plan.command)
     reader.session.execute(COMMANDS(reader, plan.command))
     return []
+
+
+def _has_created(reader: PlanReader, root: Message) -> bool:
+    """The DataFrame that `createTable` gives is the very message that it ran."""
+    if root.catalog.WhichOneof("cat_type") not in CREATIONS:
+        return False
+    return root.SerializeToString(deterministic=True) in reader.client.creations
 
 
 @REQUESTS.on("sql_command")

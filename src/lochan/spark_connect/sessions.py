@@ -28,6 +28,7 @@ class ClientSession:
         self.frames = WeakValueDictionary[object, DataFrame]()
         self.lent_frames = WeakKeyDictionary[object, DataFrame]()  # by the client's own objects
         self.queries_of_frames: list[Relation] = []
+        self.creations: set[bytes] = set()  # the `createTable` messages that have run
         self.recent_frames = deque[DataFrame](maxlen=_RECENT_FRAMES)
         self.memo: Memo = WeakKeyDictionary()
         self.checkpoints: dict[str, Relation] = {}

@@ -151,6 +151,11 @@ def _transpose(reader: PlanReader, message: Message) -> rel.Relation:
     return frames.Transpose(reader.relation(message.input), index)
 
 
+@RELATIONS.on("zip")
+def _zip(reader: PlanReader, message: Message) -> rel.Relation:
+    return frames.Zip(reader.relation(message.left), reader.relation(message.right))
+
+
 @RELATIONS.on("with_watermark")
 def _watermark(reader: PlanReader, message: Message) -> rel.Relation:
     """It means nothing in a batch, but its column must exist."""

@@ -2,14 +2,23 @@
 
 from lochan.core.errors import Unsupported
 from lochan.core.settings import Options
-from lochan.core.types import LONG, StructType
+from lochan.core.types import LONG, DataType, StructType
 from lochan.plan import relations as rel
 from lochan.plan.expressions import Literal
-from lochan.spark_connect.messages.dispatch import invalid
+from lochan.plan.frame_relations import Parse
+from lochan.spark_connect.messages.dispatch import choose, invalid
 from lochan.spark_connect.messages.reader import RELATIONS, PlanReader
-from lochan.spark_connect.messages.types import parse_type_text
+from lochan.spark_connect.messages.types import parse_type_text, read_type
 from lochan.spark_connect.protocol import Message
 from lochan.sql.parser import parse_name
+
+_PARSED_FORMATS = {"PARSE_FORMAT_CSV": "csv", "PARSE_FORMAT_JSON": "json"}
+
+
+def _struct(schema: DataType | None) -> StructType | None:
+    if not isinstance(schema, StructType | None):
+        raise invalid(f"A reader's schema must be a struct, not {schema}.")
+    return schema
 
 
 @RELATIONS.on("read")
@@ -23,10 +32,19 @@ def _read(reader: PlanReader, message: Message) -> rel.Relation:
     if source.predicates:
         raise Unsupported("the data source jdbc")
     schema = parse_type_text(source.schema) if source.schema else None
-    if not isinstance(schema, StructType | None):
-        raise invalid(f"A reader's schema must be a struct, not {schema}.")
     format_name = source.format or None
-    return rel.DataSource(format_name, tuple(source.paths), schema, Options(source.options))
+    return rel.DataSource(
+        format_name, tuple(source.paths), _struct(schema), Options(source.options)
+    )
+
+
+@RELATIONS.on("parse")
+def _parse(reader: PlanReader, message: Message) -> rel.Relation:
+    schema = read_type(message.schema) if message.HasField("schema") else None
+    format_name = choose(_PARSED_FORMATS, message, "format")
+    return Parse(
+        reader.relation(message.input), format_name, _struct(schema), Options(message.options)
+    )
 
 
 @RELATIONS.on("range")

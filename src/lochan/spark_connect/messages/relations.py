@@ -211,7 +211,11 @@ def _repartition(reader: PlanReader, message: Message) -> rel.Relation:
 
 @RELATIONS.on("repartition_by_expression")
 def _repartition_by(reader: PlanReader, message: Message) -> rel.Relation:
-    keys = reader.expressions(message.partition_exprs)
+    by_id = "direct_shuffle_partition_id"
+    keys = reader.expressions(
+        getattr(key, by_id).child if key.WhichOneof("expr_type") == by_id else key
+        for key in message.partition_exprs
+    )
     plain = tuple(key.child if isinstance(key, ex.SortOrder) else key for key in keys)
     count = optional(message, "num_partitions")
     return rel.Repartition(reader.relation(message.input), count, plain)

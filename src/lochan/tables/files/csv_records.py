@@ -17,13 +17,19 @@ def records(
     path: str, encoding: str, separator: str | None, options: CsvOptions
 ) -> Generator[pa.Array, None, None]:
     """Batches, none of them empty, without blank lines and comments."""
-    import pyarrow.compute as pc
-
     blocks = lines.blocks(path, encoding, separator)
     if options.multi_line and options.dialect.quote:
         batches = _spanning(blocks, separator or "\n", options, path)
     else:
         batches = (lines.split(block, separator) for block in blocks)
+    return without_blanks(batches, path, options)
+
+
+def without_blanks(
+    batches: Iterator[pa.Array], path: str, options: CsvOptions
+) -> Generator[pa.Array, None, None]:
+    import pyarrow.compute as pc
+
     is_first = True
     for batch in batches:
         skipped = (

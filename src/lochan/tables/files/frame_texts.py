@@ -1,0 +1,94 @@
+"""`spark.read.json` and `spark.read.csv` of a DataFrame, whose strings are the records."""
+
+import tempfile
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from functools import cached_property
+
+import pyarrow as pa
+
+from lochan.core import types as t
+from lochan.core.settings import Options
+from lochan.engine.engine import Engine
+from lochan.functions.context import Context
+from lochan.plan import operators as op
+from lochan.plan.typed import Column, Expression, column_for
+from lochan.storage.base import Entry
+from lochan.tables.files.csv import Csv
+from lochan.tables.files.csv_records import without_blanks
+from lochan.tables.files.format import FileFormat, Reading
+from lochan.tables.files.json import Json
+from lochan.tables.files.table import FilesTable
+
+_NAME = "/DataFrame"  # stands for a path, in warnings and plans
+_OF_FILES = ("multiLine", "encoding", "charset", "lineSep")
+
+
+class FrameTexts(FilesTable):
+    """A source that reads `texts`, a plan of one column, as if its rows were a file's lines."""
+
+    hidden_fields = ()
+
+    def __init__(
+        self,
+        format: str,
+        texts: op.Operator,
+        declared: t.StructType | None,
+        options: Options,
+        engine: Engine,
+        context: Context,
+    ) -> None:
+        super().__init__(format, [_NAME], options.without(*_OF_FILES), engine, context, None)
+        self._plan, self._schema = texts, declared
+
+    @cached_property
+    def file_format(self) -> FileFormat:
+        return _Json(self) if self.format == "json" else _Csv(self)
+
+    @cached_property
+    def held(self) -> pa.Table:
+        """On disk, since inference and the scan must read the same rows."""
+        with tempfile.NamedTemporaryFile(prefix="lochan-") as file:
+            with pa.ipc.new_stream(file.name, pa.schema({"text": pa.string()})) as writer:
+                for batch in self.engine.stream(self._plan):
+                    writer.write(pa.record_batch({"text": batch[0].drop_null().cast(pa.string())}))
+            return pa.ipc.open_stream(pa.memory_map(file.name)).read_all()
+
+    @cached_property
+    def schema(self) -> t.StructType:
+        if self._schema is None:
+            return self.file_format.infer([Entry(_NAME, _NAME, False, self.held.nbytes, 0)])
+        self.file_format.check(self._schema)
+        found = t.as_nullable(t.without_char_types(self._schema))
+        assert isinstance(found, t.StructType)
+        return found
+
+    def scan(self, columns: Sequence[Column], predicates: Sequence[Expression]) -> op.Operator:
+        """Spark parses every field here, so one that is not read can make a record corrupt."""
+        wanted = {column.name: column for column in columns}
+        stored = tuple(wanted.get(f.name) or column_for(f) for f in self.schema.fields)
+        files = pa.table({"path": [_NAME], "size": [self.held.nbytes]})
+        return op.project(self.file_format.scan(Reading(files, self.schema, stored)), columns)
+
+
+class _Json(Json):
+    table: FrameTexts
+
+    def _texts(self, path: str) -> Iterator[pa.Array]:
+        return (chunk for chunk in self.table.held[0].chunks if len(chunk))
+
+
+class _Csv(Csv):
+    table: FrameTexts
+
+    def _records(self, path: str) -> Generator[pa.Array, None, None]:
+        return without_blanks(iter(self.table.held[0].chunks), path, self._options)
+
+    def _data(self, path: str, names: Sequence[str] | None) -> Iterator[Sequence[pa.Array]]:
+        """Spark drops every record that equals the header."""
+        import pyarrow.compute as pc
+
+        with closing(self._records(path)) as batches:
+            first = next(batches, None) if self._options.header else None
+        for (batch,) in super()._data(path, names):
+            yield [batch if first is None else batch.filter(pc.not_equal(batch, first[0]))]
