@@ -77,9 +77,9 @@ def _variations(value: str, is_first: bool) -> Iterator[str]:
         yield f"{value} + CAST(id % 3 AS INT)"
     elif re.fullmatch(r"'[^']*'", value):
         # Another digit keeps a date or a document valid, where a suffix would not.
-        if found := re.fullmatch(r"(?s)('.*?\d{3}|'.*?)(?<!\\)\d(.*')", value):
+        if found := re.fullmatch(r"(?s)('.*?\d{3}|'.*?)(?<![\\%])\d(.*')", value):
             yield f"concat({found[1]}', id % 9 + 1, '{found[2]})"
-        else:
+        elif value[-2] not in "]}":
             yield f"concat({value}, id)"
     yield value
 

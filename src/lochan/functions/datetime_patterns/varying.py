@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
+from json import dumps
 from typing import Any
 
 from lochan.core import types as t
@@ -11,6 +12,7 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.text_options import function_name
 from lochan.functions.zones import from_micros
 from lochan.plan.build import native
+from lochan.plan.dialect import sql_type
 from lochan.plan.typed import ArrowFunction, Expression, literal
 
 Convert = Callable[[Expression, str], Expression]
@@ -21,6 +23,7 @@ def by_row(
 ) -> Expression:
     """Each batch's values are grouped by pattern, and each group is a query of its own."""
     held, evaluate, source = _held(value), call.context.evaluate, value.type
+    listed = t.ArrayType(held.type)
 
     @lru_cache(maxsize=256)
     def converter(text: str) -> Expression:
@@ -36,7 +39,9 @@ def by_row(
                 groups[text].append(one)
         found: dict[tuple[Any, str], Any] = {}
         for text, group in groups.items():
-            given, each = literal(tuple(group), t.ArrayType(held.type)), converter(text)
+            # As one constant, which DuckDB plans much faster than a list of them.
+            given = native(listed, f"$0::JSON::{sql_type(listed)}", literal(dumps(group), t.STRING))
+            each = converter(text)
             made = evaluate(native(t.ArrayType(each.type), "list_transform($0, $1)", given, each))
             found |= {(one, text): new for one, new in zip(group, made, strict=True)}
         return pa.array(map(found.get, rows), pa.string() if result == t.STRING else pa.int64())
