@@ -103,3 +103,9 @@ def test_ctrl_c_cancels_a_write_and_leaves_nothing(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 1
     assert not table.exists()
+
+
+def test_a_procedure_is_found_in_a_fresh_process(sql):
+    script = "create table t using hudi as select 1 as id; call show_commits('t')"
+    [commit] = objects(sql("--format", "json", "-e", script))
+    assert commit["total_records_written"] == 1

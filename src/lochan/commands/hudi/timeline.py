@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from lochan.commands.dispatch import columns
-from lochan.commands.hudi.call import Call, Rows, procedure
+from lochan.commands.hudi.procedures import Call, Rows, procedure
 from lochan.core.types import BOOLEAN, INT, LONG, STRING
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lochan.commands.dispatch import columns
-from lochan.commands.hudi.call import Call, Rows, invalid_argument, procedure
+from lochan.commands.hudi.procedures import Call, Rows, invalid_argument, procedure
 from lochan.core.errors import Unsupported
 from lochan.core.types import BOOLEAN, INT, LONG, STRING
 from lochan.plan import operators as op
