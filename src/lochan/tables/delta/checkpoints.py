@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 import pyarrow as pa
@@ -116,10 +117,27 @@ def _read(storage: Storage, files: Sequence[str], wanted: list[str]) -> dict[str
     found: dict[str, list[pa.Array]] = defaultdict(list)
     for file, local in zip(files, storage.local_paths(files), strict=True):
         with _naming([file]), pa.OSFile(local) as opened:
-            for batch in pq.ParquetFile(opened).iter_batches(_BATCH_ROWS, columns=wanted):
+            parquet = pq.ParquetFile(opened)
+            columns = _with_values(parquet.metadata, wanted)
+            for batch in parquet.iter_batches(_BATCH_ROWS, columns=columns) if columns else ():
                 for kind, array in zip(batch.schema.names, batch, strict=True):
                     found[kind].append(array)
     return found
+
+
+def _with_values(footer: Any, wanted: list[str]) -> list[str]:
+    """Without the fields that the footer shows to be all NULL, which still cost time to decode."""
+    leaves = set()
+    for group in map(footer.row_group, range(footer.num_row_groups)):
+        for chunk in map(group.column, range(group.num_columns)):
+            counted = chunk.statistics
+            if not (counted and counted.has_null_count and counted.null_count == chunk.num_values):
+                leaves.add(f"{chunk.path_in_schema}.")
+    # An empty map counts as NULL there, and `partitionValues` must stay a map.
+    present = [name for name in wanted if any(leaf.startswith(f"{name}.") for leaf in leaves)]
+    kinds = {name.partition(".")[0] for name in present}
+    maps = (f"{kind}.partitionValues" for kind in kinds)
+    return list(dict.fromkeys([*present, *(name for name in maps if name in wanted)]))
 
 
 def _without_nulls(value: object) -> object:
