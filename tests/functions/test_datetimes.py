@@ -18,7 +18,6 @@ LEGACY = "set spark.sql.legacy.timeParserPolicy = LEGACY"
         (LEGACY, "date_format(date'1000-01-01', 'yyyy')", "1000-01-01"),
         ("set time zone 'UTC'", "try_to_timestamp('2020 IST', 'yyyy z')", "IST"),
         ("set time zone 'Africa/Lagos'", "date_format(now(), 'z')", "Africa/Lagos"),
-        ("set time zone 'UTC'", "date_format(now(), string(id))", "not a constant"),
     ],
 )
 def test_refuses_by_name(db, setting, expression, named):

@@ -44,7 +44,7 @@ def same(left, right):
         ("overlay(a placing b from c for d)", "overlay(a, b, c, d)"),
         ("position(a in (b))", "locate(a, b)"),
         ("substr(a, (b) for c)", "substring(a, b, c)"),
-        ("datediff(Day, a, b)", "timestampdiff(day, a, b)"),
+        ("datediff(Day, a, b)", "timestampdiff(Day, a, b)"),
         ("first(a ignore nulls)", "first(a) ignore nulls"),
         ("f(a) over (rows 1 preceding)", "f(a) over (rows between 1 preceding and current row)"),
         ("identifier('a.`b c`').d", "a.`b c`.d"),

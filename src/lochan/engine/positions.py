@@ -7,7 +7,6 @@ from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.build import ROW_POSITION
 
-
 _Plan = TypeVar("_Plan", bound=op.Operator)
 
 
