@@ -36,6 +36,7 @@ def works(scale: float) -> dict[str, Work]:
     logged = Table("lineitem", scale, (_load("lineitem", "mor"),))
     logged = Table("lineitem", scale, _FIVE_UPDATES, logged)
     found = queries.tpch_works("hudi", tables, logged, "5 log commits that change 1%", [])
+    found |= queries.tpcds_works("hudi", scale, [])
     for short, table_type in _TYPES.items():
         loaded = Table("lineitem", scale, (_load("lineitem", short),))
         with_logs = Table("lineitem", scale, _upsert("changes"), loaded)
