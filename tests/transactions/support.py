@@ -41,7 +41,7 @@ def clauses(flavour, more=None):
 def forget_tables():
     """The next read finds them as a new process would."""
     file_system_view._views.clear()
-    log._CACHE._states.clear()
+    log._CACHE.clear()
 
 
 def peer_rows(flavour, path):

@@ -39,5 +39,5 @@ def pad_chars(name: str, items: Sequence[Item], context: Context) -> tuple[typed
 
 
 def _char_length(item: Item) -> int | None:
-    declared = re.fullmatch(r"char\((\d+)\)", item.metadata.get("__CHAR_VARCHAR_TYPE_STRING", ""))
+    declared = re.fullmatch(r"char\((\d+)\)", item.metadata.get(t.CHAR_VARCHAR_KEY, ""))
     return int(declared[1]) if declared and isinstance(item.expression, typed.Column) else None

@@ -62,7 +62,7 @@ def merge_sessions(source: Bound, keys: Sequence[typed.Expression]) -> Bound:
         call = typed.WindowCall(
             value.type, True, typed.AggregateCall(value.type, True, "max", (value,)), *over
         )
-        return op.Window((*plan.output, typed.new_column("max", value.type)), plan, (call,))
+        return op.window(plan, call)
 
     reached = greatest(source.plan, end, others, by_start, _EARLIER_ROWS)
     opening = build.native(

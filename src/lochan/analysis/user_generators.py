@@ -18,7 +18,7 @@ from lochan.analysis.user_functions import as_struct, bind_function, resolve_arg
 from lochan.analysis.user_tables import Batches, result_columns
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
-from lochan.plan import batches, typed
+from lochan.plan import batches, build, typed
 from lochan.plan import expressions as ex
 from lochan.plan import operators as op
 from lochan.plan import relations as rel
@@ -143,8 +143,8 @@ def _partitioned(
         return op.project(rows, [*arguments, ("partition", number)])
     rows = op.project(rows, [*rows.output, *(("key", key) for key in by)])
     keys = map(sort_key, rows.output[len(source.plan.output) :])
-    rows = batches.with_windows(rows, batches.numbering("row_number"))
-    rows = batches.with_windows(rows, batches.numbering("dense_rank", *keys))
+    rows = op.window(rows, build.numbering())
+    rows = op.window(rows, build.numbering(*keys, function="dense_rank"))
     position, partition = rows.output[-2:]
     rows = op.Sort(rows.output, rows, (typed.SortKey(partition), *order, typed.SortKey(position)))
     return op.project(rows, [*arguments, partition])

@@ -14,7 +14,7 @@ from lochan.analysis.user_functions import bind_function, schema_of
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, IllegalArgument
 from lochan.functions.casts.coercion import coerce_all, common_type
-from lochan.plan import batches, typed
+from lochan.plan import batches, build, typed
 from lochan.plan import operators as op
 from lochan.plan.user_functions import (
     Binding,
@@ -57,9 +57,9 @@ def map_groups(node: MapGroups, resolver: Resolver) -> Bound:
         values.append(typed.literal(number, t.INT))
         parts.append(op.project(side.plan, [("value", value) for value in values]))
     # Each group keeps the order that its rows came in.
-    rows = batches.with_windows(op.union_all(parts), batches.numbering("row_number"))
+    rows = op.window(op.union_all(parts), build.numbering())
     key_columns = rows.output[: len(alike)]
-    rows = batches.with_windows(rows, batches.numbering("dense_rank", *map(sort_key, key_columns)))
+    rows = op.window(rows, build.numbering(*map(sort_key, key_columns), function="dense_rank"))
     *_, side_number, position, group = rows.output
     ordered = op.Sort(rows.output, rows, tuple(map(typed.SortKey, (group, side_number, position))))
 

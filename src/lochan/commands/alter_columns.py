@@ -9,7 +9,7 @@ from lochan.commands.defaults import CURRENT_DEFAULT, with_default
 from lochan.commands.definition import stored_field
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted
-from lochan.functions.casts.assignment import CHAR_VARCHAR_KEY, declared_type
+from lochan.functions.casts.assignment import declared_type
 from lochan.plan import table_commands as a
 from lochan.plan.expressions import Name
 from lochan.planning.statement import Statement
@@ -142,7 +142,7 @@ def _retyped(field: t.StructField, wanted: t.DataType) -> t.StructField:
         return with_parts(new, inner)
 
     declared = retype(declared_type(field), wanted)
-    return stored_field(replace(_without(field, CHAR_VARCHAR_KEY), type=declared))
+    return stored_field(replace(_without(field, t.CHAR_VARCHAR_KEY), type=declared))
 
 
 def _like(old: t.StructField, new: t.StructField, data_type: t.DataType) -> t.StructField:

@@ -10,7 +10,6 @@ from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted
 from lochan.core.json_types import schema_from_json
 from lochan.core.settings import Options
-from lochan.functions.casts.assignment import CHAR_VARCHAR_KEY
 from lochan.functions.casts.rules import can_up_cast
 from lochan.plan import typed
 from lochan.plan.commands import ColumnRule, TableSpec
@@ -96,7 +95,7 @@ def stored_field(field: t.StructField) -> t.StructField:
     plain = t.without_char_types(field.type)
     if plain == field.type:
         return field
-    return replace(field, type=plain).with_metadata({CHAR_VARCHAR_KEY: str(field.type)})
+    return replace(field, type=plain).with_metadata({t.CHAR_VARCHAR_KEY: str(field.type)})
 
 
 def catalog_definition(entry: TableEntry) -> Definition:

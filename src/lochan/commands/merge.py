@@ -201,12 +201,8 @@ class MergePlan:
         has_clause = build.compare(">", clause, _index(_NO_CLAUSE))
         ordering = [values[n] for n in self.target.snapshot.ordering_columns if n in values]
         order = tuple(typed.SortKey(key, False, False) for key in (has_clause, *ordering, clause))
-        number = typed.AggregateCall(t.LONG, False, "row_number")
-        rank = typed.new_column("rank", t.LONG)
-        ranked = op.Window(
-            (*decided.output, rank), decided, (typed.WindowCall(t.LONG, False, number, ids, order),)
-        )
-        first = build.compare("=", rank, literal(1, t.LONG))
+        ranked = op.window(decided, build.numbering(*order, within=ids))
+        first = build.compare("=", ranked.output[-1], literal(1, t.LONG))
         return op.where(ranked, build.any_of([first, build.is_null(ids[0])]))
 
 

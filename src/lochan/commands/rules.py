@@ -215,13 +215,8 @@ class Enforcer:
         if not identities:
             return rows
         engine, width = self._statement.engine, len(rows.output)
-        number = typed.AggregateCall(t.LONG, False, "row_number")
-        groups = () if inserted == TRUE else (inserted,)
-        rank = typed.new_column("rank", t.LONG)
-        call = typed.WindowCall(t.LONG, False, number, groups)
-        rows = held.enter_context(
-            engine.materialize(op.Window((*rows.output, rank), rows, (call,)))
-        )
+        ranked = op.window(rows, build.numbering(within=() if inserted == TRUE else (inserted,)))
+        rows, rank = held.enter_context(engine.materialize(ranked)), ranked.output[-1]
         [(count,)] = engine.rows(op.aggregate(rows, [], [("new", build.count_rows(inserted))]))
         values, marks = {}, {}
         for column in rows.output[skip:width]:

@@ -173,6 +173,7 @@ class Metadata(dict[str, Any]):
 
 
 NO_METADATA = Metadata()
+CHAR_VARCHAR_KEY = "__CHAR_VARCHAR_TYPE_STRING"  # in the metadata of a column that is held as text
 
 
 class StructField(Struct, frozen=True):

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from lochan.core import types as t
+from lochan.core.cache import Cache
 from lochan.engine.file_identity import identity
 from lochan.engine.parquet_scan import file_literal
 from lochan.functions.decimals import for_type, whole_digits
@@ -30,7 +31,7 @@ _Narrow = tuple[typed.Expression, Fraction]
 class DecimalNarrower:
     def __init__(self, execute: Callable[[str], list[tuple[Any, ...]]]) -> None:
         self._execute = execute
-        self._known: dict[Hashable, dict[str, Fraction]] = {}
+        self._known: Cache[Hashable, dict[str, Fraction]] = Cache(_MOST_REMEMBERED)
 
     def summed(self, call: typed.Expression, rows: op.Operator) -> typed.Expression:
         """An aggregate over these rows. DuckDB's sum has 38 digits, whatever it adds."""
@@ -131,10 +132,8 @@ class DecimalNarrower:
                 " GROUP BY lower(name)"
             )
             known = {name: Fraction(bound) for name, bound in rows if bound is not None}
-            if len(self._known) > _MOST_REMEMBERED:
-                self._known.clear()
             if None not in key:
-                self._known[key] = known
+                self._known.put(key, known)
         return known
 
 

@@ -5,7 +5,7 @@ from typing import TypeVar, cast
 from lochan.core.types import LONG
 from lochan.plan import operators as op
 from lochan.plan import typed
-from lochan.plan.build import ROW_POSITION
+from lochan.plan.build import ROW_POSITION, numbering
 
 _Plan = TypeVar("_Plan", bound=op.Operator)
 
@@ -25,7 +25,6 @@ def with_positions(plan: _Plan) -> _Plan:
     if not any(node is ROW_POSITION for e in computed for node in typed.walk(e)):
         return plan
     position = typed.new_column("position", LONG, nullable=False)
-    numbering = typed.WindowCall(LONG, False, typed.AggregateCall(LONG, False, "row_number"))
 
     def rule(node: typed.Expression) -> typed.Expression | None:
         if isinstance(node, typed.Lambda):  # each element needs a number of its own
@@ -34,7 +33,7 @@ def with_positions(plan: _Plan) -> _Plan:
 
     numbered = op.map_parts(
         plan,
-        lambda child: op.Window((*child.output, position), child, (numbering,)),
+        lambda child: op.Window((*child.output, position), child, (numbering(),)),
         lambda expression: typed.transform(expression, rule),
     )
     return cast(_Plan, numbered)

@@ -6,24 +6,11 @@ from operator import itemgetter
 
 import pyarrow as pa
 
-from lochan.core.types import LONG
-from lochan.plan import operators as op
-from lochan.plan import typed
-
 
 def at_most(rows: int, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     for batch in batches:
         for start in range(0, batch.num_rows, rows):
             yield batch.slice(start, min(rows, batch.num_rows - start))
-
-
-def numbering(function: str, *order: typed.SortKey) -> typed.WindowCall:
-    return typed.WindowCall(LONG, False, typed.AggregateCall(LONG, False, function), (), order)
-
-
-def with_windows(plan: op.Operator, *calls: typed.WindowCall) -> op.Window:
-    added = (typed.new_column("window", call.type, call.nullable) for call in calls)
-    return op.Window((*plan.output, *added), plan, calls)
 
 
 def groups(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:

@@ -4,7 +4,16 @@ from collections.abc import Iterable
 
 from lochan.core.types import BOOLEAN, LONG, STRING, DataType
 from lochan.plan import dialect
-from lochan.plan.typed import FALSE, TRUE, AggregateCall, Call, Expression, literal
+from lochan.plan.typed import (
+    FALSE,
+    TRUE,
+    AggregateCall,
+    Call,
+    Expression,
+    SortKey,
+    WindowCall,
+    literal,
+)
 
 # The row's place in the input of a projection, filter or sort. Elsewhere, random and negative.
 ROW_POSITION = Call(LONG, False, "position", f"~(random() * {2**53})::BIGINT", deterministic=False)
@@ -65,6 +74,12 @@ def fail(data_type: DataType, error_class: str, message: str) -> Call:
 
 def count_rows(where: Expression | None = None) -> AggregateCall:
     return AggregateCall(LONG, False, "count", filter=where)
+
+
+def numbering(
+    *order: SortKey, within: Iterable[Expression] = (), function: str = "row_number"
+) -> WindowCall:
+    return WindowCall(LONG, False, AggregateCall(LONG, False, function), tuple(within), order)
 
 
 def _connect(name: str, conditions: tuple[Expression, ...], empty: Expression) -> Expression:

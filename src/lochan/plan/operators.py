@@ -218,6 +218,11 @@ def aggregate(
     return Aggregate(output, child, tuple(e for _, e in keys), tuple(e for _, e in aggregates))
 
 
+def window(child: Operator, *calls: Expression) -> Window:
+    added = (new_column("window", call.type, call.nullable) for call in calls)
+    return Window((*child.output, *added), child, calls)
+
+
 def union_all(inputs: Sequence[Operator]) -> Operator:
     if len(inputs) == 1:
         return inputs[0]

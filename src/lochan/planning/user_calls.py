@@ -195,18 +195,16 @@ def _over_frames(
     child: op.Operator, call: typed.WindowCall, function: UserAggregate, column: Column
 ) -> op.Operator:
     by = [typed.SortKey(key) for key in call.partition_by]
-    numbered = batches.with_windows(
+    numbered = op.window(
         op.project(child, [*child.output, *(("argument", a) for a in function.arguments)]),
-        batches.numbering("row_number", *by, *call.order_by),
-        batches.numbering("dense_rank", *by),
+        build.numbering(*by, *call.order_by),
+        build.numbering(*by, function="dense_rank"),
     )
     position, group = numbered.output[-2:]
     if call.frame and call.frame.unit == "rows":  # ties must fall the same way again
         call = replace(call, order_by=(typed.SortKey(position),))
     ends = [typed.AggregateCall(position.type, True, end, (position,)) for end in ("min", "max")]
-    framed = batches.with_windows(
-        numbered, *(replace(call, type=end.type, function=end) for end in ends)
-    )
+    framed = op.window(numbered, *(replace(call, type=end.type, function=end) for end in ends))
     first, last = framed.output[-2:]
     ordered = op.Sort(framed.output, framed, (typed.SortKey(position),))
     source = op.project(ordered, [*numbered.output[:-2], position, first, last, group])

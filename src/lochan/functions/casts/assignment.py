@@ -15,7 +15,6 @@ from lochan.functions.context import Context
 from lochan.plan.dialect import fail, string
 from lochan.plan.typed import Call, Expression, Literal
 
-CHAR_VARCHAR_KEY = "__CHAR_VARCHAR_TYPE_STRING"
 _INCOMPATIBLE = "INCOMPATIBLE_DATA_FOR_TABLE"
 
 
@@ -139,10 +138,10 @@ class _Assignment(Struct, frozen=True):
 
 def declared_type(field: t.StructField) -> t.DataType:
     """The field's type, with CHAR and VARCHAR back in the places that its metadata gives."""
-    if CHAR_VARCHAR_KEY not in field.metadata:
+    if t.CHAR_VARCHAR_KEY not in field.metadata:
         return field.type
     # String types stand in the text in the order in which `transform_type` meets them.
-    text = re.sub(r"`(?:[^`]|``)*`", "", field.metadata[CHAR_VARCHAR_KEY].lower())
+    text = re.sub(r"`(?:[^`]|``)*`", "", field.metadata[t.CHAR_VARCHAR_KEY].lower())
     found = re.finditer(
         r"(?:^|[<,:])\s*(string|char|varchar)(?:\(\s*(\d+)\s*\))?\s*(?=[>,]|$)", text
     )
@@ -160,7 +159,7 @@ def _has_lengths(data_type: t.DataType) -> bool:
         isinstance(nested, t.CharType | t.VarcharType)
         or (
             isinstance(nested, t.StructType)
-            and any(CHAR_VARCHAR_KEY in field.metadata for field in nested.fields)
+            and any(t.CHAR_VARCHAR_KEY in field.metadata for field in nested.fields)
         )
         for nested in t.nested_types(data_type)
     )

@@ -11,7 +11,7 @@ from lochan.functions.context import Context
 from lochan.tables.delta import clustering, features, properties, rules, schemas, widening
 from lochan.tables.delta.actions import Metadata, Protocol
 from lochan.tables.delta.state import TableState
-from lochan.tables.table import Definition, Operation
+from lochan.tables.table import Definition, Operation, Table
 
 
 def new_table(
@@ -35,8 +35,6 @@ def new_table(
     if kept.schema_string is None:
         given = properties.with_defaults(given, context.settings)
     configuration = kept.configuration | properties.configuration(given, context.settings)
-    if old:
-        _check_replaces_all(definition, options, context)
 
     schema = schemas.without_mapping(definition.schema)
     if operation.kind == "save":
@@ -101,13 +99,12 @@ def protocol_for(metadata: Metadata, given: Options, old: Protocol | None) -> Pr
     return protocol
 
 
-def _check_replaces_all(definition: Definition, options: Options, context: Context) -> None:
+def check_replaces_all(table: Table, definition: Definition) -> None:
     """A new schema removes every file, so it must not serve a write that meant to keep some."""
-    if "replaceWhere" in options:
+    if "replaceWhere" in table.options:
         raise Unsupported("replaceWhere in a write that replaces the table's schema")
-    default = context.settings["spark.sql.sources.partitionOverwriteMode"]
-    dynamic = options.get("partitionOverwriteMode", default).lower() == "dynamic"
-    if dynamic and definition.partition_columns and options.boolean("overwriteSchema"):
+    dynamic = table.overwrite_mode == "dynamic"
+    if dynamic and definition.partition_columns and table.options.boolean("overwriteSchema"):
         raise AnalysisError(
             "DELTA_OVERWRITE_SCHEMA_WITH_DYNAMIC_PARTITION_OVERWRITE",
             "'overwriteSchema' cannot be used in dynamic partition overwrite mode.",

@@ -16,7 +16,7 @@ from lochan.engine.direct_scan import whole_files
 from lochan.engine.parquet_write import ParquetLayout, WrittenFile, arrow_codec
 from lochan.plan import build, dialect
 from lochan.plan import operators as op
-from lochan.plan.typed import AggregateCall, Column, Expression, WindowCall, literal, new_column
+from lochan.plan.typed import Column, Expression, literal
 from lochan.storage.parallel import in_parallel
 from lochan.tables import partitions
 from lochan.tables.delta import (
@@ -254,8 +254,6 @@ def _without_void(value: Expression) -> Expression:
 
 def _in_batches(rows: op.Operator, keys: tuple[Column, ...], size: int) -> op.Project:
     """With one more key, which no more than `size` rows of a partition share."""
-    number = new_column("number", t.LONG, nullable=False)
-    numbering = WindowCall(t.LONG, False, AggregateCall(t.LONG, False, "row_number"), keys)
-    numbered = op.Window((*rows.output, number), rows, (numbering,))
-    batch = build.native(t.STRING, f"(($0 - 1) // {size})::VARCHAR", number)
+    numbered = op.window(rows, build.numbering(within=keys))
+    batch = build.native(t.STRING, f"(($0 - 1) // {size})::VARCHAR", numbered.output[-1])
     return op.project(numbered, [*rows.output, ("batch", batch)])

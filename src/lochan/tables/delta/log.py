@@ -1,10 +1,9 @@
 """A table's `_delta_log`, and the states that this process keeps between statements."""
 
-import threading
-
 import msgspec
 from msgspec.structs import replace
 
+from lochan.core.cache import Cache
 from lochan.core.errors import AnalysisError
 from lochan.engine.engine import Engine
 from lochan.storage.base import Storage
@@ -24,31 +23,21 @@ class _LastCheckpoint(msgspec.Struct):
     version: int
 
 
-class _StateCache:
+class _StateCache(Cache[str, TableState]):
     """The newest state of the tables used last. The very last one stays, whatever its size."""
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._states: dict[str, tuple[TableState, int]] = {}
+    _last: TableState | None = None
 
-    def get(self, location: str) -> TableState | None:
-        with self._lock:
-            return self._states[location][0] if location in self._states else None
-
-    def put(self, state: TableState) -> None:
-        with self._lock:
-            states = self._states
-            # A state grows when its files are first read, which is after its `put`.
-            if states and next(reversed(states)) != state.location:
-                last = states[next(reversed(states))][0]
-                states[last.location] = last, last.nbytes
-            states.pop(state.location, None)
-            while len(states) >= _MOST_TABLES or sum(n for _, n in states.values()) > _MOST_BYTES:
-                del states[next(iter(states))]
-            states[state.location] = state, 0
+    def keep(self, state: TableState) -> None:
+        least = _MOST_BYTES // _MOST_TABLES
+        last, self._last = self._last, state
+        # A state grows when its files are first read, so it is weighed when the next one comes.
+        if last and last.location != state.location:
+            self.put(last.location, last, max(last.nbytes, least))
+        self.put(state.location, state, least)
 
 
-_CACHE = _StateCache()
+_CACHE = _StateCache(_MOST_BYTES)
 
 
 class DeltaLog:
@@ -89,7 +78,7 @@ class DeltaLog:
                 return None
             state = self._build(listing, listing.latest, state)
         assert state is not None
-        _CACHE.put(state)
+        _CACHE.keep(state)
         return state
 
     def at(self, listing: Listing, version: int) -> TableState:
@@ -103,7 +92,7 @@ class DeltaLog:
             state = load_state(self.location, 0, anchor, None, commits)
         else:
             state = before.advance(before.version + len(commits), anchor, commits)
-        _CACHE.put(state)
+        _CACHE.keep(state)
         return state
 
     def _news(self) -> tuple[TableState | None, Listing | None]:

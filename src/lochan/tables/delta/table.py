@@ -58,10 +58,12 @@ class DeltaTable(Table):
         return ChangeFeed(self)
 
     def create(self, definition: Definition, operation: Operation) -> "DeltaTransaction":
-        from lochan.tables.delta.creation import new_table
+        from lochan.tables.delta.creation import check_replaces_all, new_table
         from lochan.tables.delta.transaction import DeltaTransaction
 
         old = self.log.latest()
+        if old:
+            check_replaces_all(self, definition)
         protocol, metadata = new_table(definition, operation, self.options, self.context, old)
         replaced = DeltaSnapshot(self, old) if old else None
         transaction = DeltaTransaction(self, operation, replaced, protocol, metadata)

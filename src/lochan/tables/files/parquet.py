@@ -15,7 +15,7 @@ from lochan.functions.text_options import refuse_other_than
 from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.expressions import Name
-from lochan.plan.typed import AggregateCall, SortKey, WindowCall, literal, new_column
+from lochan.plan.typed import AggregateCall, SortKey, literal
 from lochan.storage.base import Entry
 from lochan.storage.readable import each_readable, open_readable
 from lochan.tables.evolution import merge_schemas
@@ -93,9 +93,9 @@ class Parquet(FileFormat):
         """The rows of each file. DuckDB's own partitioning keeps no order and counts no rows."""
         engine, data, keys = self.table.engine, rows.output[:width], rows.output[width:]
         if keys:
-            rows = _numbered(rows)
+            rows = op.window(rows, build.numbering())
             rows = op.Sort(rows.output, rows, tuple(map(SortKey, rows.output[width:])))
-        with engine.materialize(_numbered(rows)) as held:
+        with engine.materialize(op.window(rows, build.numbering())) as held:
             number = held.output[-1]
             ends = [(name, AggregateCall(t.LONG, True, name, (number,))) for name in ("min", "max")]
             groups = op.aggregate(held, [("key", key) for key in keys], ends)
@@ -106,11 +106,6 @@ class Parquet(FileFormat):
                     bounds = ((">=", start), ("<=", min(start + step - 1, last)))
                     tests = (build.compare(sign, number, literal(n, t.LONG)) for sign, n in bounds)
                     yield tuple(partition), op.project(op.where(held, build.all_of(tests)), data)
-
-
-def _numbered(rows: op.Operator) -> op.Operator:
-    number = WindowCall(t.LONG, False, AggregateCall(t.LONG, False, "row_number"))
-    return op.Window((*rows.output, new_column("number", t.LONG, False)), rows, (number,))
 
 
 def _is_sorted(rows: op.Operator) -> bool:

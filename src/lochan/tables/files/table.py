@@ -7,6 +7,7 @@ from functools import cached_property
 import pyarrow as pa
 
 from lochan.core import types as t
+from lochan.core.cache import Cache
 from lochan.core.errors import AnalysisError, IllegalArgument, Unsupported, quoted
 from lochan.core.settings import Options
 from lochan.engine.engine import Engine
@@ -29,8 +30,7 @@ from lochan.tables.writes import writes_to
 _REFUSED_OPTIONS = ("versionAsOf", "timestampAsOf", "replaceWhere")
 _REFUSED_WHEN_TRUE = ("ignoreCorruptFiles", "ignoreMissingFiles")
 # A DataFrame is analysed at every step, and inferring its schema may read all of its files.
-_inferred: dict[object, t.StructType] = {}
-_MOST_INFERRED = 128
+_inferred: Cache[object, t.StructType] = Cache(128)
 
 
 class FilesTable(Table):
@@ -82,9 +82,8 @@ class FilesTable(Table):
         settings = frozenset(self.context.settings.items())
         key = (self.format, self.options, settings, tuple(files), writes_to(self.locations))
         if (schema := _inferred.get(key)) is None:
-            if len(_inferred) >= _MOST_INFERRED:
-                _inferred.clear()
-            schema = _inferred[key] = self.file_format.infer(files)
+            schema = self.file_format.infer(files)
+            _inferred.put(key, schema)
         return schema
 
     def _list(self) -> list[listing.DataFile]:

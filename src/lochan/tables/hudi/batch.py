@@ -58,9 +58,8 @@ def with_ordinals(rows: op.Operator, keys: KeyGenerator) -> Batch:
     """Not yet computed, so its partitions are unknown."""
     rows = op.relabel(rows, [typed.column_for(field) for field in keys.schema.fields])
     path = keys.partition_path({column.name: column for column in rows.output})
-    number = typed.WindowCall(t.LONG, False, AggregateCall(t.LONG, False, "row_number"))
-    ordinal = typed.new_column("ordinal", t.LONG, False)
-    numbered = op.Window((*rows.output, ordinal), rows, (number,))
+    numbered = op.window(rows, build.numbering())
+    ordinal = ("ordinal", numbered.output[-1])
     return Batch(op.project(numbered, [ordinal, ("path", path), *rows.output]), {})
 
 

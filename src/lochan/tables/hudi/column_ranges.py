@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
+from lochan.core.cache import Cache
 from lochan.core.errors import ExecutionError
 from lochan.storage.base import Entry, Storage
 from lochan.storage.readable import open_readable
@@ -77,8 +78,7 @@ def _as_type(found: _Range | None, kind: t.DataType, widest: tuple[Any, Any]) ->
     return *((least, greatest) if fits else widest), *flags
 
 
-_cached: dict[tuple[str, int], dict[str, _Range]] = {}
-_CACHED_FILES = 20_000
+_cached: Cache[tuple[str, int], dict[str, _Range]] = Cache(20_000)
 
 
 def _ranges(storage: Storage, path: str, size: int) -> dict[str, _Range]:
@@ -91,9 +91,7 @@ def _ranges(storage: Storage, path: str, size: int) -> dict[str, _Range]:
             chunks = [group.column(index).statistics for group in groups]
             if all(chunk is not None and chunk.has_null_count for chunk in chunks):
                 ranges[leaf.path] = _combined(str(leaf.logical_type), chunks)
-        if len(_cached) >= _CACHED_FILES:
-            _cached.clear()
-        _cached[path, size] = ranges
+        _cached.put((path, size), ranges)
     return ranges
 
 

@@ -2,8 +2,6 @@
 
 import copy
 import re
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import groupby
@@ -11,6 +9,7 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
+from lochan.core.cache import Cache
 from lochan.core.errors import AnalysisError, ExecutionError
 from lochan.storage.base import Entry, Storage
 from lochan.tables.hudi.column_ranges import footer
@@ -144,8 +143,7 @@ class FileSystemView:
 EMPTY_VIEW = FileSystemView([], {}, {})
 
 # Each with the times that were pending when it was made.
-_views: OrderedDict[str, tuple[FileSystemView, frozenset[str]]] = OrderedDict()
-_views_lock = threading.Lock()
+_views: Cache[str, tuple[FileSystemView, frozenset[str]]] = Cache(_CACHED_SLICES)
 
 
 def latest_view(location: str, timeline: Timeline) -> FileSystemView:
@@ -155,8 +153,7 @@ def latest_view(location: str, timeline: Timeline) -> FileSystemView:
 
 def _latest_view(location: str, timeline: Timeline) -> FileSystemView:
     commits, pending = timeline.commits(), _pending_times(timeline)
-    with _views_lock:
-        view, was_pending = _views.get(location, (EMPTY_VIEW, frozenset()))
+    view, was_pending = _views.get(location) or (EMPTY_VIEW, frozenset())
     # Archival changes no slice, unless it took a commit that this view has not seen.
     is_archived = bool(commits) and commits[0] in view.commits[1:]
     if is_archived and all(time > commits[0].time for time in pending | was_pending):
@@ -169,12 +166,9 @@ def _latest_view(location: str, timeline: Timeline) -> FileSystemView:
         view, known = before_timeline(location, timeline), 0
     if commits[known:]:
         view = view.advanced(timeline, commits[known:])
-    with _views_lock:
-        _views[location] = view, pending
-        _views.move_to_end(location)
-        held = sum(len(one.latest) for one, _ in _views.values())
-        while len(_views) > _CACHED_VIEWS or (held > _CACHED_SLICES and len(_views) > 1):
-            held -= len(_views.popitem(last=False)[1][0].latest)
+    # However large a view is, it stays until another comes.
+    size = min(max(len(view.latest), _CACHED_SLICES // _CACHED_VIEWS), _CACHED_SLICES)
+    _views.put(location, (view, pending), size)
     return view
 
 

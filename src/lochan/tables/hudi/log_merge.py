@@ -4,8 +4,6 @@ Both the located log files and the outcome are kept between statements. So a que
 test of each row's position, and a commit only for looking up its own keys in the base file.
 """
 
-import threading
-from collections import OrderedDict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -18,6 +16,7 @@ from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow_schema
+from lochan.core.cache import Cache
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import AggregateCall, new_column
@@ -83,32 +82,12 @@ class _Work(Struct, frozen=True):
     keys: pa.Array | None = None
 
 
-class _Cache:
-    def __init__(self) -> None:
-        self._items: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
-        self._bytes = 0
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable) -> Any:
-        with self._lock:
-            if key not in self._items:
-                return None
-            self._items.move_to_end(key)
-            return self._items[key][0]
-
-    def put(self, key: Hashable, value: Any, tables: Sequence[pa.Table], more: int = 0) -> None:
-        # Each array takes some room besides its buffers.
-        size = (
-            more + 1024 + sum(one.get_total_buffer_size() + 256 * len(one.schema) for one in tables)
-        )
-        with self._lock:
-            self._bytes += size - self._items.pop(key, (None, 0))[1]
-            self._items[key] = value, size
-            while self._bytes > _CACHED_BYTES:
-                self._bytes -= self._items.popitem(last=False)[1][1]
+_cache: Cache[Hashable, Any] = Cache(_CACHED_BYTES)
 
 
-_cache = _Cache()
+def _size(tables: Sequence[pa.Table]) -> int:
+    """Each array takes some room besides its buffers."""
+    return 1024 + sum(one.get_total_buffer_size() + 256 * len(one.schema) for one in tables)
 
 
 class LogMerger:
@@ -129,7 +108,9 @@ class LogMerger:
         return packed(numbers, map(size, numbers), _GROUP_BYTES)
 
     def merged(self, numbers: Sequence[int]) -> list[Merged]:
-        found = {number: _cache.get(self._key(self._slices[number])) for number in numbers}
+        found: dict[int, Any] = {
+            number: _cache.get(self._key(self._slices[number])) for number in numbers
+        }
         if missing := sorted(number for number, merged in found.items() if merged is None):
             logs = self._logs(missing)
             work = {number: self._work(number, logs[number]) for number in missing}
@@ -137,7 +118,8 @@ class LogMerger:
                 if (earlier := work[number].earlier) is not None:
                     merged = earlier.patched(work[number].keys, merged)
                 owner = self._slices[number]
-                _cache.put(self._key(owner), merged, [merged.rows, merged.gone], owner.rows // 8)
+                size = _size([merged.rows, merged.gone]) + owner.rows // 8
+                _cache.put(self._key(owner), merged, size)
                 found[number] = merged
         return [found[number] for number in numbers]
 
@@ -168,6 +150,7 @@ class LogMerger:
             owner = slices[number]
             return table.location, self._rules, owner.partition, owner.base_file, file
 
+        logs: dict[tuple[int, LogFile], Any]
         logs = {(n, file): _cache.get(key(n, file)) for n in numbers for file in slices[n].logs}
 
         def read(place: tuple[int, LogFile]) -> Log:
@@ -180,7 +163,7 @@ class LogMerger:
         for place, log in new.items():
             logs[place] = replace(log, blocks=tuple(next(located) for _ in log.blocks))
             tables = [one for block in logs[place].blocks for one in (block.entries, block.rows)]
-            _cache.put(key(*place), logs[place], tables)
+            _cache.put(key(*place), logs[place], _size(tables))
         return {n: [logs[n, file] for file in slices[n].logs] for n in numbers}
 
     def _locate(self, blocks: list[tuple[int, Records]]) -> Iterator[Records]:

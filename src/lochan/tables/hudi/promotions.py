@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
+from lochan.core.cache import Cache
 from lochan.engine.engine import Engine
 from lochan.functions.casts.nested import rebuild
 from lochan.functions.casts.to_string import Printer
@@ -23,8 +24,7 @@ _EARLIER: dict[t.DataType, dict[pa.DataType, t.DataType]] = {
     t.STRING: {pa.float32(): t.FLOAT, pa.float64(): t.DOUBLE, pa.binary(): t.BINARY},
     t.BINARY: {pa.string(): t.STRING},
 }
-_file_types: dict[tuple[str, int], pa.DataType] = {}
-_CACHED_FILES = 20_000
+_file_types: Cache[tuple[str, int], pa.DataType] = Cache(20_000)
 
 
 @lru_cache(maxsize=64)
@@ -40,10 +40,8 @@ def suspects(schema: t.StructType, created: t.StructType) -> frozenset[str]:
 
 def as_stored(storage: Storage, path: str, size: int, schema: t.StructType) -> t.StructType:
     if (stored := _file_types.get((path, size))) is None:
-        if len(_file_types) >= _CACHED_FILES:
-            _file_types.clear()
         stored = pa.struct(footer(storage, path, size).schema.to_arrow_schema())
-        _file_types[path, size] = stored
+        _file_types.put((path, size), stored)
     found = _as_stored(schema, stored)
     assert isinstance(found, t.StructType)
     return found

@@ -4,10 +4,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import cache, lru_cache
+from functools import cache
 
 from msgspec import Struct
 
+from lochan.core.cache import Cache
 from lochan.tables.hudi.commit_metadata import read_commit, read_record
 from lochan.tables.hudi.file_system_view import FileGroup
 from lochan.tables.hudi.services.config import BY_COMMITS, BY_VERSIONS
@@ -26,9 +27,13 @@ class Effect(Struct, frozen=True):
     has_schema: bool
 
 
+# By the path of a completed instant, which never changes.
+_effects: Cache[str, Effect] = Cache(1024)
+
+
 def effect(state: TableState, commit: Instant) -> Effect:
-    known = _known_effect(state.timeline.path(commit))
-    if not known:
+    path = state.timeline.path(commit)
+    if (known := _effects.get(path)) is None:
         metadata = read_commit(state.timeline, commit)
         ids = metadata.partition_to_replace_file_ids or {}
         replaced = frozenset((partition, id) for partition in ids for id in ids[partition])
@@ -40,14 +45,9 @@ def effect(state: TableState, commit: Instant) -> Effect:
             and (stat.path or "").endswith(".parquet")
         )
         has_schema = '"fields"' in ((metadata.extra_metadata or {}).get("schema") or "")
-        known.append(Effect(frozenset((*rewritten, *ids)), replaced, has_schema))
-    return known[0]
-
-
-@lru_cache(maxsize=1024)
-def _known_effect(path: str) -> list[Effect]:
-    """A slot for each completed instant, which never changes."""
-    return []
+        known = Effect(frozenset((*rewritten, *ids)), replaced, has_schema)
+        _effects.put(path, known)
+    return known
 
 
 def clean(state: TableState, everywhere: bool = False, schedules: bool = True) -> Record | None:
