@@ -30,6 +30,7 @@ from lochan.tables.hudi.key_footer import KeyFooter
 from lochan.tables.splice import metadata as m
 from lochan.tables.splice.edits import Edit
 from lochan.tables.splice.source import open_source
+from tests.fuzzing import hudi_records
 from tests.fuzzing.mutations import extreme, mutated_bytes, mutated_text
 from tests.transactions.support import forget_tables
 
@@ -66,11 +67,11 @@ def datetime_pattern(directory):
     return case, ""
 
 
-def variant_table(path, parts):
+def variant_table(path, parts, kind="variant"):
     """With one value, as Spark 4.0 stores it."""
     (path / "_delta_log").mkdir(parents=True)
     pq.write_table(pa.table({"v": [parts]}), file := path / "data.parquet")
-    field = {"name": "v", "type": "variant", "nullable": True, "metadata": {}}
+    field = {"name": "v", "type": kind, "nullable": True, "metadata": {}}
     schema = json.dumps({"type": "struct", "fields": [field]})
     features = {name: ["variantType"] for name in ("readerFeatures", "writerFeatures")}
     table = {"id": "1", "format": {"provider": "parquet"}, "partitionColumns": []}
@@ -275,6 +276,7 @@ TARGETS = {
     "hudi_log": (hudi_log, 60),
     "hudi_timeline": (lambda directory: hudi_table(directory, "[0-9]*commit"), 10),
     "hudi_properties": (lambda directory: hudi_table(directory, "hoodie.properties"), 10),
+    "hudi_records": (lambda directory: hudi_records.target(connect(directory), directory), 12),
     "splice": (splice, 60),
     "key_footer": (key_footer, 100),
 }

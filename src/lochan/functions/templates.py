@@ -108,6 +108,11 @@ def places(count: int) -> list[str]:
     return [f"${index}" for index in range(count)]
 
 
+def listed(count: int) -> str:
+    """`$0, $1` and so on."""
+    return ", ".join(places(count))
+
+
 def alternating(call: Invocation) -> tuple[tuple[Expression, ...], tuple[Expression, ...]]:
     """The first and the second of each pair of arguments."""
     if len(call.arguments) % 2:

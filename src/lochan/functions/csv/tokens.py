@@ -47,13 +47,6 @@ class Dialect(Struct, frozen=True):
         field = f"(?:{quote}(?:{inside})*{quote}|[^{separator}{quote}]*)"
         return field, f"{field}(?:{separator}{field})*"
 
-    def unescaped_pattern(self) -> str:
-        """For a well-formed record whose only escapes are doubled quotes."""
-        separator, quote, escape = map(_code, (self.separator, self.quote, self.escape))
-        inside = f"[^{quote}{escape}]" + f"|{quote}{quote}" * (escape == quote)
-        field = f"(?:{quote}(?:{inside})*{quote}|[^{separator}{quote}]*)"
-        return f"{field}(?:{separator}{field})*"
-
 
 def tokens(record: Expression, dialect: Dialect) -> Expression:
     separator, quote = string(dialect.separator), string(dialect.quote)

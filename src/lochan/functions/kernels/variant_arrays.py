@@ -34,44 +34,72 @@ class _Members(NamedTuple):
     keys: pa.Array  # of those that are named
 
 
+class Containers(NamedTuple):
+    """The layout of some objects and arrays: where their ids, offsets and values begin."""
+
+    counts: Numbers
+    id_widths: Numbers  # zero for an array
+    widths: Numbers  # of an offset
+    ids: Numbers
+    offsets: Numbers
+    values: Numbers
+
+    def starts(self, data: Numbers, of: Numbers, index: Numbers) -> Numbers:
+        """Of the member with each index, in each container."""
+        widths = self.widths[of]
+        return self.values[of] + unsigned(data, self.offsets[of] + widths * index, widths)
+
+    def ends(self, data: Numbers) -> Numbers:
+        return self.values + unsigned(data, self.values - self.widths, self.widths)
+
+
+def padded_contents(array: pa.Array) -> tuple[Numbers, Numbers]:
+    """So that a number of any width can be read at any byte."""
+    data, bounds = contents(array)
+    return np.concatenate((data, np.zeros(8, np.uint8))), bounds
+
+
+def unsigned(data: Numbers, at: Numbers, widths: Numbers) -> Numbers:
+    return unaligned(data, "<u4")[at] & (np.int64(1) << 8 * widths) - 1
+
+
+def containers_at(data: Numbers, at: Numbers) -> Containers:
+    is_object, header = data[at] & 1 == 0, data[at].astype(np.intp) >> 2
+    count_widths = np.where(header & np.where(is_object, 16, 4), 4, 1)
+    counts, ids = unsigned(data, at + 1, count_widths), at + 1 + count_widths
+    id_widths, widths = ((header >> 2 & 3) + 1) * is_object, (header & 3) + 1
+    offsets = ids + id_widths * counts
+    return Containers(counts, id_widths, widths, ids, offsets, offsets + widths * (counts + 1))
+
+
 class _Variants:
     def __init__(self, variants: pa.Array) -> None:
-        data, bounds = contents(variants)
-        self.data = np.concatenate((data, np.zeros(8, np.uint8)))
+        self.data, bounds = padded_contents(variants)
         self.starts, rows = bounds[:-1], np.arange(len(variants))
         self._widths = (self.data[self.starts] >> 6).astype(np.intp) + 1
-        counts = self.unsigned(self.starts + 1, self._widths)
+        counts = unsigned(self.data, self.starts + 1, self._widths)
         self._keys = self.starts + 1 + self._widths * (counts + 2)
         self.roots = self._key_start(rows, counts)
-
-    def unsigned(self, at: Numbers, widths: Numbers) -> Numbers:
-        return unaligned(self.data, "<u4")[at] & (np.int64(1) << 8 * widths) - 1
 
     def signed(self, at: Numbers, width: int) -> Numbers:
         return unaligned(self.data, f"<i{width}")[at].astype(np.int64)
 
     def members(self, at: Numbers, rows: Numbers) -> _Members:
         """Of the containers that start at these places."""
-        is_object, header = self.data[at] & 1 == 0, self.data[at].astype(np.intp) >> 2
-        count_widths = np.where(header & np.where(is_object, 16, 4), 4, 1)
-        counts = self.unsigned(at + 1, count_widths)
-        id_widths, widths = ((header >> 2 & 3) + 1) * is_object, (header & 3) + 1
-        ids = at + 1 + count_widths
-        offsets = ids + id_widths * counts
-        values = offsets + widths * (counts + 1)
-        ends = values + self.unsigned(values - widths, widths)
-        of, index = np.repeat(np.arange(len(at)), counts), ranges(0, counts)
-        starts = values[of] + self.unsigned(offsets[of] + widths[of] * index, widths[of])
-        is_named = is_object[of]
+        data, found = self.data, containers_at(self.data, at)
+        of, index = np.repeat(np.arange(len(at)), found.counts), ranges(0, found.counts)
+        is_named = found.id_widths[of] > 0
         named = of[is_named]
-        numbers = self.unsigned(ids[named] + id_widths[named] * index[is_named], id_widths[named])
+        id_widths = found.id_widths[named]
+        numbers = unsigned(data, found.ids[named] + id_widths * index[is_named], id_widths)
         first, last = (self._key_start(rows[named], numbers + step) for step in (0, 1))
-        keys = texts_at(self.data, first, last - first)
-        return _Members(counts, starts, ends[of], rows[of], is_named, keys)
+        starts, keys = found.starts(data, of, index), texts_at(data, first, last - first)
+        return _Members(found.counts, starts, found.ends(data)[of], rows[of], is_named, keys)
 
     def _key_start(self, rows: Numbers, ids: Numbers) -> Numbers:
         widths = self._widths[rows]
-        return self._keys[rows] + self.unsigned(self.starts[rows] + 1 + widths * (ids + 1), widths)
+        at = self.starts[rows] + 1 + widths * (ids + 1)
+        return self._keys[rows] + unsigned(self.data, at, widths)
 
 
 # The text of the primitives of one kind that start at some places.
@@ -154,7 +182,7 @@ def _values(zone: str, source: _Variants, kind: int, at: Numbers) -> pa.Array:
         return _decimals(source, kind, at)
     if kind == encoding.STRING:
         header = source.data[at].astype(np.intp)
-        lengths = np.where(header & 1, header >> 2, source.unsigned(at + 1, 4))
+        lengths = np.where(header & 1, header >> 2, unsigned(source.data, at + 1, 4))
         return _quoted(texts_at(source.data, at + np.where(header & 1, 1, 5), lengths))
     data = source.data.tobytes()
     return pa.array([json_text(encoding.primitive_at(data, one), zone) for one in at.tolist()])

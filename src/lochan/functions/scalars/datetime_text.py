@@ -10,6 +10,7 @@ from lochan.functions.datetime_patterns.parsing import parse_datetime
 from lochan.functions.datetime_patterns.varying import Convert, by_row
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function, shown
+from lochan.functions.specializing import with_options
 from lochan.functions.zones import from_micros
 from lochan.plan.typed import Expression, is_foldable, literal
 
@@ -24,12 +25,14 @@ _CONVERSIONS = {
 
 
 @function("date_format")
+@with_options(1)
 def _date_format(call: Invocation) -> Expression:
     instant, *pattern = call.expect(t.TIMESTAMP, t.STRING)
     return _formatted(call, instant, pattern)
 
 
 @function("from_unixtime", display=shown(None, _DEFAULT))
+@with_options(1)
 def _from_unixtime(call: Invocation) -> Expression:
     seconds, *pattern = call.expect(t.LONG, t.STRING, optional=1)
     instant = call.result(t.TIMESTAMP, "make_timestamptz($0 * 1000000)", seconds, nullable=True)
@@ -37,6 +40,7 @@ def _from_unixtime(call: Invocation) -> Expression:
 
 
 @function(*_CONVERSIONS, "try_to_date", "try_to_timestamp")
+@with_options(1)
 def _convert(call: Invocation) -> Expression:
     value, *pattern = call.count(1, 2)
     name = call.name.removeprefix("try_")
@@ -53,6 +57,7 @@ def _convert(call: Invocation) -> Expression:
 
 @function("unix_timestamp", display=shown("current_timestamp()", _DEFAULT))
 @function("to_unix_timestamp", display=shown(None, _DEFAULT))
+@with_options(1)
 def _unix_timestamp(call: Invocation) -> Expression:
     given = call.expect(_SOURCES, t.STRING, optional=2 if call.name == "unix_timestamp" else 1)
     value, *pattern = given or (literal(call.context.now, t.TIMESTAMP),)

@@ -11,20 +11,18 @@ from lochan.core import types as t
 from lochan.core.errors import Unsupported
 from lochan.functions.casts.cast import cast
 from lochan.functions.casts.checks import by_value
-from lochan.functions.casts.nested import once
 from lochan.functions.decimals import DOUBLE_DIGITS
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import apply, function
+from lochan.functions.specializing import with_options
 from lochan.functions.templates import known, require
-from lochan.plan import build
 from lochan.plan.build import native
 from lochan.plan.dialect import string
-from lochan.plan.typed import Expression, is_foldable, literal
+from lochan.plan.typed import Expression, literal
 
 _AFFIX = r"((?:'[^']*'|[^#0,.;'])*)"
 _SUBPATTERN = rf"{_AFFIX}([#,]*[0,]*)(?:(\.)(0*)(#*))?{_AFFIX}"
 _PATTERN = re.compile(rf"{_SUBPATTERN}(?:;(?:{_AFFIX}[#0,.]+{_AFFIX})?)?")
-_USUAL_PLACES = 4
 _EVEN = decimal.Context(prec=decimal.MAX_PREC, rounding=decimal.ROUND_HALF_EVEN)
 
 
@@ -92,16 +90,11 @@ _FORMAT = by_value("format_number", _formatted, (t.STRING, t.BOOLEAN, t.STRING),
 
 
 @function("format_number")
+@with_options(1)
 def _format_number(call: Invocation) -> Expression:
     value, form = call.expect(t.NumericType, (t.INT, t.STRING))
     require(call, 0, t.NumericType, t.NullType)
     require(call, 1, t.IntegerType, t.StringType, t.NullType)
-    if is_foldable(form):
-        return _written(call, value, form)
-    return once(value, lambda number: once(form, lambda given: _written(call, number, given)))
-
-
-def _written(call: Invocation, value: Expression, form: Expression) -> Expression:
     is_double = value.type in (t.FLOAT, t.DOUBLE)
     value = cast(value, t.DOUBLE, call.context) if is_double else value
     pattern, given, layout = form, known(call, form), None
@@ -114,11 +107,6 @@ def _written(call: Invocation, value: Expression, form: Expression) -> Expressio
         layout = _layout(given)
     text, flag = cast(value, t.STRING, call.context), literal(is_double, t.BOOLEAN)
     exact = call.computed(_FORMAT, text, flag, pattern, nullable=True)
-    if form.type == t.INT and not is_foldable(form):  # as with each currency's decimal places
-        usual = [literal(count, t.INT) for count in range(_USUAL_PLACES + 1)]
-        tests = [build.compare("=", form, count) for count in usual]
-        texts = [apply(call.context, call.name, value, count) for count in usual]
-        return build.case(list(zip(tests, texts, strict=True)), exact)
     if not layout or not (quick := _in_duckdb(layout)):
         return exact
     # A double holds all the digits of these, and DuckDB rounds one as Java does.

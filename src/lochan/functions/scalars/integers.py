@@ -8,6 +8,7 @@ from lochan.core.errors import ExecutionError
 from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function, plain
+from lochan.functions.specializing import with_options
 from lochan.functions.templates import known, require, shortcut, strict
 from lochan.plan.dialect import constant, fail
 from lochan.plan.typed import Expression, literal
@@ -84,19 +85,28 @@ def _convert(text: str, source: int, target: int, ansi: bool) -> str | None:
 
 
 _CONVERT = by_value("conv", _convert, (t.STRING, t.INT, t.INT, t.BOOLEAN), t.STRING)
-# Digits that surely fit, and the prefix by which DuckDB reads them.
-_READERS = {2: ("[01]{1,64}", "0b"), 10: ("[0-9]{1,19}", ""), 16: ("[0-9a-fA-F]{1,16}", "0x")}
+_PREFIXES = {2: "0b", 10: "", 16: "0x"}  # by which DuckDB reads a number
 _WRITERS = {2: "bin({})", 10: "{}::VARCHAR", 16: "hex({})"}
+_BASES = range(2, 37)
 
 
 @function("conv")
+@with_options(1, 2)
 def _conv(call: Invocation) -> Expression:
     text, source, target = call.expect(t.STRING, t.INT, t.INT)
     exact = call.computed(
         _CONVERT, text, source, target, literal(call.ansi, t.BOOLEAN), nullable=True
     )
-    reader, writer = _READERS.get(known(call, source)), _WRITERS.get(known(call, target))
-    if not (reader and writer):
+    base, new_base = known(call, source), known(call, target)
+    if base not in _BASES or new_base not in _BASES:
         return exact
-    quick = writer.format(f"('{reader[1]}' || $0)::UBIGINT")
-    return shortcut(exact, f"regexp_full_match($0, '{reader[0]}')", quick)
+    bits = 64 if new_base in _WRITERS else 63  # `to_base` takes a signed number
+    most = max(count for count in range(bits + 1) if base**count <= 2**bits)
+    if base in _PREFIXES:
+        number = f"('{_PREFIXES[base]}' || $0)::UBIGINT"
+    else:
+        step = f"lambda n, digit: n * {base} + (instr('{_DIGITS}', digit) - 1)::UBIGINT"
+        number = f"list_reduce(string_split(upper($0), ''), {step}, 0::UBIGINT)"
+    quick = _WRITERS.get(new_base, f"to_base({{}}::BIGINT, {new_base})").format(number)
+    digits = _DIGITS[:base] + _DIGITS[10:base].lower()
+    return shortcut(exact, f"regexp_full_match($0, '[{digits}]{{1,{most}}}')", quick)

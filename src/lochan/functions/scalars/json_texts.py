@@ -12,6 +12,7 @@ from lochan.core import types as t
 from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import Generator, function
+from lochan.functions.specializing import with_options
 from lochan.functions.templates import known, let, shortcut
 from lochan.plan.dialect import string
 from lochan.plan.typed import Call, Expression, literal
@@ -91,6 +92,7 @@ def _at(exact: Call, path: Sequence[str | int], first_wins: bool) -> Call:
 
 
 @function("get_json_object")
+@with_options(1)
 def _get_json_object(call: Invocation) -> Expression:
     from lochan.functions.kernels.json_paths import parse_path
 

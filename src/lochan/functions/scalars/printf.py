@@ -14,6 +14,7 @@ from lochan.functions.casts.cast import cast
 from lochan.functions.casts.to_string import Printer
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import apply, function
+from lochan.functions.specializing import with_options
 from lochan.functions.templates import known, places
 from lochan.plan.build import native
 from lochan.plan.typed import ArrowFunction, Expression, literal
@@ -165,6 +166,7 @@ _FORMAT = ArrowFunction(
 
 
 @function("format_string", "printf")
+@with_options(0)
 def _format_string(call: Invocation) -> Expression:
     values = [_as_java(call, value) for value in call.count(1, None)[1:]]
     pattern = call.coerce(0, t.STRING)

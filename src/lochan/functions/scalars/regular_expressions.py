@@ -9,6 +9,7 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.regex import matching
 from lochan.functions.regex.translation import Piece, translate
 from lochan.functions.registry import function, shown
+from lochan.functions.specializing import with_options
 from lochan.functions.templates import known, places
 from lochan.plan.build import native
 from lochan.plan.dialect import string
@@ -55,12 +56,14 @@ def _choose(
 @function("rlike", display=shown(name="RLIKE"))
 @function("regexp", display=shown(name="REGEXP"))
 @function("regexp_like", display=shown(name="REGEXP_LIKE"))
+@with_options(1)
 def _rlike(call: Invocation) -> Expression:
     arguments = call.expect(t.STRING, t.STRING)
     return _choose(call, _IS_FOUND, arguments, lambda _, re2: f"regexp_matches($0, {re2})")
 
 
 @function("regexp_extract", "regexp_extract_all", display=shown(None, None, "1"))
+@with_options(1, 2)
 def _regexp_extract(call: Invocation) -> Expression:
     text, pattern, *index = call.expect(t.STRING, t.STRING, t.INT, optional=1)
     return _extract(call, text, pattern, index[0] if index else _ONE, call.name.endswith("all"))
@@ -84,6 +87,7 @@ def _extract(
 
 
 @function("regexp_count")
+@with_options(1)
 def _regexp_count(call: Invocation) -> Expression:
     text, pattern = call.expect(t.STRING, t.STRING)
     found = _extract(call, text, pattern, _ZERO, every=True)
@@ -91,6 +95,7 @@ def _regexp_count(call: Invocation) -> Expression:
 
 
 @function("regexp_substr")
+@with_options(1)
 def _regexp_substr(call: Invocation) -> Expression:
     text, pattern = call.expect(t.STRING, t.STRING)
     found = _extract(call, text, pattern, _ZERO, every=False)
@@ -98,6 +103,7 @@ def _regexp_substr(call: Invocation) -> Expression:
 
 
 @function("regexp_instr", display=shown(None, None, "0"))
+@with_options(1)
 def _regexp_instr(call: Invocation) -> Expression:
     text, pattern, *index = call.expect(t.STRING, t.STRING, t.INT, optional=1)
 
@@ -112,6 +118,7 @@ def _regexp_instr(call: Invocation) -> Expression:
 
 
 @function("regexp_replace", display=shown(None, None, None, "1"))
+@with_options(1, 2)
 def _regexp_replace(call: Invocation) -> Expression:
     text, pattern, replacement, *rest = call.expect(t.STRING, t.STRING, t.STRING, t.INT, optional=1)
     position = call.constant(rest[0]) if rest else 1
@@ -137,6 +144,7 @@ def _regexp_replace(call: Invocation) -> Expression:
 
 
 @function("split", display=shown(None, None, "-1"))
+@with_options(1, 2)
 def _split(call: Invocation) -> Expression:
     text, pattern, *rest = call.expect(t.STRING, t.STRING, t.INT, optional=1)
     limit = rest[0] if rest else _ZERO

@@ -14,6 +14,7 @@ from lochan.functions.casts.nested import get_field, once
 from lochan.functions.casts.variants import kernel
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import Generator, as_call, function, shown
+from lochan.functions.specializing import with_options
 from lochan.functions.templates import known, require
 from lochan.plan.build import native
 from lochan.plan.dialect import fail
@@ -75,6 +76,7 @@ def _is_variant_null(call: Invocation) -> Expression:
 
 
 @function("variant_get", "try_variant_get", display=lambda name, given: as_call(name, given[:2]))
+@with_options(1)
 def _variant_get(call: Invocation) -> Expression:
     from lochan.functions.kernels.variant_functions import parse_path
 

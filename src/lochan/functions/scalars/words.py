@@ -8,6 +8,7 @@ from lochan.functions.array_functions import by_array, late
 from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function, plain, shown
+from lochan.functions.specializing import with_options
 from lochan.functions.templates import shortcut, strict
 from lochan.plan.dialect import fail
 from lochan.plan.typed import Expression, Literal, literal
@@ -93,6 +94,7 @@ _SUBSTRING_INDEX = by_value(
 
 
 @function("substring_index")
+@with_options(1)
 def _substring_index(call: Invocation) -> Expression:
     exact = call.computed(_SUBSTRING_INDEX, *call.expect(t.STRING, t.STRING, t.INT))
     if not isinstance(exact.arguments[1], Literal):  # DuckDB joins a list only by a constant
