@@ -2,6 +2,7 @@
 
 import json
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -64,3 +65,38 @@ def test_a_bare_path_is_not_emptied_on_this_machine(fs, place):
     fs("create", "-p", f"{place.path}/one", "-d", "1")
     with pytest.raises(LochanError, match=f"give file:{place.path}"):
         fs("rmr", "-p", place.path)
+
+
+def test_a_move_keeps_empty_directories_and_adds_nothing(fs, place):
+    storage = place.storage()
+    storage.put(f"{place.path}/a/b/c/file", b"1")
+    storage.make_directory(f"{place.path}/a/empty")
+    fs("mv", "-s", f"{place.path}/a", "-t", f"{place.path}/new/")
+    fs("mv", "-s", f"{place.path}/new/a/b/c/file", "-t", f"{place.path}/new/a/b/c/renamed")
+    found = [entry.path.removeprefix(place.path) for entry in storage.walk(place.path)]
+    assert found == [f"/new{p}" for p in ("/a/b/c/renamed", "/a/b/c", "/a/b", "/a/empty", "/a", "")]
+
+
+def test_a_moved_file_leaves_no_checksum_for_the_next_of_its_name(tmp_path):
+    for name in ("a", ".a.crc"):
+        (tmp_path / name).touch()
+    CliRunner().invoke(lochan, ["fs", "mv", "-s", f"{tmp_path}/a", "-t", f"{tmp_path}/b"])
+    assert [path.name for path in tmp_path.iterdir()] == ["b"]
+
+
+@pytest.mark.parametrize("key", ["fs.defaultFS", "spark.hadoop.fs.defaultFS"])
+def test_hadoops_settings_count_under_both_names(key, tmp_path):
+    (tmp_path / "mine").touch()
+    done = CliRunner().invoke(lochan, ["fs", "rm", "-p", f"{tmp_path}/mine", "-c", f"{key}=x://y"])
+    assert "storage at x://" in str(done.exception)
+    assert (tmp_path / "mine").exists()
+
+
+def test_verbose_and_colour(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    words = ["fs", "mkdir", "-p", 'a": "b', "--verbose", "-o", "jsonc"]
+    piped, shown = (CliRunner().invoke(lochan, words, color=color) for color in (False, True))
+    assert piped.stderr == f'a": "b is file:{tmp_path}/a": "b\n'
+    assert json.loads(piped.stdout) == {"path": f'file:{tmp_path}/a": "b'}
+    value = click.style(json.dumps(f'file:{tmp_path}/a": "b'), "green")
+    assert shown.stdout.splitlines()[1] == "  " + click.style('"path"', "blue") + f": {value}"

@@ -46,6 +46,19 @@ def test_a_conditional_put_whose_answer_is_lost(place, answer, arrives):
     assert storage.read_version(path) == (b"next", version)
 
 
+def test_a_move_stays_in_the_store_unless_the_file_is_too_large(place, monkeypatch):
+    monkeypatch.setattr("lochan.storage.objects._LARGEST_COPY", 50_000)
+    storage, sizes = place.storage(), {"large": 50_001, "small": 50_000}
+    for name, size in sizes.items():
+        storage.put(f"{place.path}/a/{name}", bytes(size))
+    place.proxy.requests.clear()
+    storage.move_tree(storage.stat(f"{place.path}/a"), f"{place.path}/b")
+    puts = [request for request in place.proxy.requests if request.method == "PUT"]
+    assert {r.path.rpartition("/")[2]: len(r.body) for r in puts} == {"large": 50_001, "small": 0}
+    assert {e.name: e.size for e in storage.entries(f"{place.path}/b")} == sizes
+    assert storage.names(place.path) == ["b"]
+
+
 def test_passing_errors_are_retried(place):
     seen = set()
 

@@ -205,3 +205,17 @@ def test_set_hides_secrets(db):
     shown = [db.sql(f"set spark.hadoop.fs.{name}={SECRET}").to_arrow() for name in names]
     shown += [db.sql(f"set source=s3a://id:{SECRET}@b").to_arrow(), db.sql("set").to_arrow()]
     assert "hunter2" not in str([table.to_pylist() for table in shown])
+
+
+@pytest.mark.parametrize(
+    ("mask", "allowed"),
+    [("", 0o755), ("077", 0o700), ("0027", 0o750), ("u=rwx,g=rx,o=", 0o750), ("a=r,u+w", 0o644)],
+)
+def test_the_umask(mask, allowed):
+    assert hadoop.allowed_permissions({"fs.permissions.umask-mode": mask}) == allowed
+
+
+@pytest.mark.parametrize("mask", ["088", "private", "o-r"])
+def test_a_umask_is_never_passed_over(mask):
+    with pytest.raises(LochanError, match="must be like 027"):
+        hadoop.allowed_permissions({"fs.permissions.umask-mode": mask})

@@ -27,6 +27,12 @@ class Entry(Struct, frozen=True):
     version: str = ""  # changes with the content, where the store has such a thing: an ETag
 
 
+def empty_directories(tree: Sequence[Entry]) -> list[Entry]:
+    """Those that a copy must make itself. The others come with what they hold."""
+    parents = {entry.path.rpartition("/")[0] for entry in tree}
+    return [entry for entry in tree if entry.is_directory and entry.path not in parents]
+
+
 class LeaseLost(OSError):
     """A lock ran out while it was held, and another writer may have it now."""
 
@@ -97,7 +103,11 @@ class Storage(ABC):
 
     @abstractmethod
     def move(self, moves: Sequence[tuple[str, str]]) -> None:
-        """Each file is at its new path before it leaves its old one."""
+        """Each file replaces what is at its new path, before it leaves its old one."""
+
+    @abstractmethod
+    def move_tree(self, source: Entry, target: str) -> None:
+        """Moves a file or a directory to a free path: in one step, where there are directories."""
 
     @abstractmethod
     def make_directory(self, directory: str) -> None:
@@ -128,10 +138,6 @@ class Storage(ABC):
     def remove_directory(self, directory: str) -> None:
         """Undoes `make_directory`, for a directory that is empty."""
         self.delete(directory)
-
-    def rename(self, path: str, target: str) -> bool:
-        """Moves a file or directory in one step. False, with nothing done, if the store cannot."""
-        return False
 
     def walk(self, directory: str) -> Iterator[Entry]:
         """Everything below, each directory after what it holds."""

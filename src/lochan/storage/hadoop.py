@@ -11,6 +11,8 @@ from lochan.core.settings import Settings
 
 _PREFIX = "spark.hadoop."
 _OWN_NAMES = ("fs.", "dfs.")
+PREFIXES = (_PREFIX, *_OWN_NAMES)
+_UMASK = "fs.permissions.umask-mode"
 _MOST_REFERENCES = 20  # as in Hadoop
 _REFERENCE = re.compile(r"\$\{(env\.)?([^}$ ]+?)(?::?-([^}$]*))?\}")
 
@@ -48,6 +50,22 @@ def refuse_credentials(values: Mapping[str, str]) -> None:
             raise IllegalArgument(
                 f"{key} holds a credential, which Lochan does not store. Set it in the session."
             )
+
+
+def allowed_permissions(conf: Mapping[str, str]) -> int:
+    """The bits that the umask leaves. As an octal number it says what to take away, and as
+    `u=rwx,g=rx,o=` what to keep."""
+    mask = conf.get(_UMASK) or "022"
+    if re.fullmatch("[0-7]{1,4}", mask):
+        return 0o777 & ~int(mask, 8)
+    allowed = 0
+    for clause in mask.split(","):
+        if not (found := re.fullmatch(r"([ugoa]*)[=+]([rwx]*)", clause.strip())):
+            raise IllegalArgument(f"{_UMASK} must be like 027 or u=rwx,g=rx,o=, and not '{mask}'.")
+        bits = sum({"r": 4, "w": 2, "x": 1}[letter] for letter in set(found[2]))
+        for who in found[1] or "a":
+            allowed |= bits * {"u": 0o100, "g": 0o010, "o": 0o001, "a": 0o111}[who]
+    return allowed
 
 
 def user_name() -> str:

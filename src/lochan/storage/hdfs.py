@@ -14,11 +14,14 @@ from typing import BinaryIO, TypeVar
 from hdfs_native import Client, FileReader, FileStatus, WriteOptions
 
 from lochan.core.settings import Options
+from lochan.storage import hadoop
 from lochan.storage.base import TEMPORARY_PREFIX, Entry
 from lochan.storage.remote import RemoteStorage, changed
 
 _Result = TypeVar("_Result")
 _PAUSES = (0.1, 0.5, 2.0)
+_MISSING = ("FileNotFoundException", "ParentNotDirectoryException", "is not a directory")
+_PASSING = ("ioerror", "connection", "datatransfer", "retriable", "standby", "timed out")
 
 
 class HdfsStorage(RemoteStorage):
@@ -31,8 +34,7 @@ class HdfsStorage(RemoteStorage):
             conf = {"dfs.client.failover.max.attempts": "1"} | conf
         with _failures(root):
             self._client = Client(root, conf)
-        mask = conf.get("fs.permissions.umask-mode", "")
-        self._allowed = ~int(mask if mask.isdecimal() else "022", 8)
+        self._allowed = hadoop.allowed_permissions(conf)
         self._replication = Options(conf).integer("dfs.replication", 0) or None
         self._reader = lru_cache(maxsize=256)(self._open)
 
@@ -108,18 +110,18 @@ class HdfsStorage(RemoteStorage):
         self._before_change(directory)
         self._delete(directory, recursive=True)
 
-    def rename(self, path: str, target: str) -> bool:
-        self.make_directory(target.rpartition("/")[0])
-        with _failures(path):
-            self._client.rename(self._name(path), self._name(target), overwrite=False)
-        return True
-
     def move(self, moves: Sequence[tuple[str, str]]) -> None:
         for source, target in moves:
-            self._before_change(target)
-            self.make_directory(target.rpartition("/")[0])
-            with _failures(source):
-                self._client.rename(self._name(source), self._name(target), overwrite=True)
+            self._rename(source, target, overwrite=True)
+
+    def move_tree(self, source: Entry, target: str) -> None:
+        self._rename(source.path, target, overwrite=False)
+
+    def _rename(self, source: str, target: str, overwrite: bool) -> None:
+        self._before_change(target)
+        self.make_directory(target.rpartition("/")[0])
+        with _failures(source):
+            self._client.rename(self._name(source), self._name(target), overwrite)
 
     def make_directory(self, directory: str) -> None:
         name = self._name(directory)
@@ -213,7 +215,3 @@ def _failures(path: str) -> Iterator[None]:
             word in reason.lower() for word in _PASSING
         )
         raise (ConnectionError if is_passing else OSError)(f"{path}: {reason}") from None
-
-
-_MISSING = ("FileNotFoundException", "ParentNotDirectoryException", "is not a directory")
-_PASSING = ("ioerror", "connection", "datatransfer", "retriable", "standby", "timed out")

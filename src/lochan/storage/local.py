@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 
 from lochan.storage.base import TEMPORARY_PREFIX as TEMPORARY_PREFIX
 from lochan.storage.base import Entry, Lease, Storage
+from lochan.storage.parallel import in_parallel
 
 LOCK_NAME = f"{TEMPORARY_PREFIX}lock"
 WRITING_PREFIX = f"{TEMPORARY_PREFIX}writing-"
@@ -85,22 +86,20 @@ class LocalStorage(Storage):
 
     def publish(self, moves: Sequence[tuple[str, str]]) -> None:
         directories = {os.path.dirname(target) for _, target in moves}
-        for directory in directories:
-            _make_directories(directory)
+        # Syncs that wait together share one write of the journal.
+        in_parallel(_make_directories, directories)
+        in_parallel(_sync, (staged for staged, _ in moves))
         for staged, target in moves:
-            _sync(staged)
             os.replace(staged, target)
-        for directory in directories:
-            _sync(directory)
-
-    def rename(self, path: str, target: str) -> bool:
-        _make_directories(os.path.dirname(target))
-        os.rename(path, target)
-        _sync(os.path.dirname(target))
-        return True
+        in_parallel(_sync, directories)
 
     def move(self, moves: Sequence[tuple[str, str]]) -> None:
         self.publish(moves)
+        for source, _ in moves:
+            _forget_checksum(source)
+
+    def move_tree(self, source: Entry, target: str) -> None:
+        self.move([(source.path, target)])
 
     def make_directory(self, directory: str) -> None:
         _make_directories(directory)

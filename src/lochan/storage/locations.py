@@ -3,12 +3,12 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from urllib.parse import quote
 
 from lochan.core.errors import AnalysisError, Unsupported
-from lochan.core.settings import Settings
+from lochan.core.settings import WAREHOUSE, Settings
 from lochan.storage import hadoop
 from lochan.storage.base import Entry, Storage
 from lochan.storage.local import LocalStorage
@@ -26,6 +26,16 @@ _VARIABLES = ("AWS_", "AZURE_", "GOOGLE_", "OSS_", "ALIBABA_", "HADOOP_", "XDG_C
 OWN_SETTINGS = "spark.lochan.storage."
 
 
+def storage_settings(conf: Mapping[str, str]) -> Settings:
+    """Those that say where files are. The rest may be for real Spark, and be refused here."""
+    prefixes = (WAREHOUSE, OWN_SETTINGS, *hadoop.PREFIXES)
+    return Settings({key: value for key, value in conf.items() if key.startswith(prefixes)})
+
+
+def has_scheme(location: str) -> bool:
+    return bool(_SCHEME.match(location))
+
+
 def resolve(location: str, settings: Settings) -> str:
     """One spelling for each place: absolute, with no trailing slash, and no `file:`.
 
@@ -35,7 +45,7 @@ def resolve(location: str, settings: Settings) -> str:
     if not location or "\0" in location:
         raise AnalysisError("INVALID_LOCATION", f"{location!r} is not a path.")
     default = hadoop.configuration(settings).get("fs.defaultFS", "")
-    is_bare = not _SCHEME.match(location)
+    is_bare = not has_scheme(location)
     scheme, authority, path = split(default if is_bare else location)
     if scheme == "file":
         return os.path.abspath(re.sub(r"(?i)^file:(//localhost)?/+", "/", location))
@@ -49,7 +59,7 @@ def resolve(location: str, settings: Settings) -> str:
 
 def split(path: str) -> tuple[str, str, str]:
     """The scheme, the authority and the rest."""
-    found = _URI.match(path) if _SCHEME.match(path) else None
+    found = _URI.match(path) if has_scheme(path) else None
     return (found[1].lower(), found[2] or "", found[3]) if found else ("file", "", path)
 
 
@@ -63,12 +73,12 @@ def canonical(path: str) -> str:
 
 def join(directory: str, path: str) -> str:
     """The path itself, unless it is relative."""
-    return path if path.startswith("/") or _SCHEME.match(path) else f"{directory}/{path}"
+    return path if path.startswith("/") or has_scheme(path) else f"{directory}/{path}"
 
 
 def to_uri(path: str) -> str:
     """The path as Spark shows it."""
-    return path if _SCHEME.match(path) else f"file:{path}"
+    return path if has_scheme(path) else f"file:{path}"
 
 
 def escape(path: str) -> str:
@@ -114,11 +124,13 @@ def _check(scheme: str, authority: str) -> None:
     port = r"(:\d+)?" if scheme == "hdfs" else ""
     if not re.fullmatch(rf"{user}[\w.-]+{port}", authority):
         form = {"abfs": "CONTAINER@ACCOUNT.dfs.core.windows.net", "hdfs": "HOST:PORT"}
-        raise AnalysisError(
-            "INVALID_LOCATION",
-            f"The location must begin with {scheme}://{form.get(_STORES[scheme], 'BUCKET')}."
-            " Credentials go in spark.hadoop.fs.* settings, and never in a location.",
+        start = f"{scheme}://{form.get(_STORES[scheme], 'BUCKET')}"
+        advice = (
+            "Credentials go in spark.hadoop.fs.* settings, and never in a location."
+            if authority
+            else "To leave that out, set spark.hadoop.fs.defaultFS, or HADOOP_CONF_DIR."
         )
+        raise AnalysisError("INVALID_LOCATION", f"The location must begin with {start}. {advice}")
 
 
 @lru_cache(maxsize=64)

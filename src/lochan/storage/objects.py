@@ -14,7 +14,8 @@ from obstore import exceptions
 
 from lochan.core.errors import Unsupported
 from lochan.core.secrets import without_signatures
-from lochan.storage.base import TEMPORARY_PREFIX, Entry
+from lochan.storage.base import TEMPORARY_PREFIX, Entry, empty_directories
+from lochan.storage.readable import local_file
 from lochan.storage.remote import RemoteStorage, changed
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ _WRITER = "lochanput"  # an object's metadata: which call put it
 _PART = 8 << 20
 _MOST_PARTS = 10_000
 _ATTEMPTS = 4
+_LARGEST_COPY = 1 << 30  # in one request: OSS takes no more, and S3 no more than 5 GB
 _DENIED = (exceptions.PermissionDeniedError, exceptions.UnauthenticatedError)
 
 
@@ -53,6 +55,7 @@ class ObjectStorage(RemoteStorage):
         self.has_versions = creating is None
         self._refusal = refusal
         self._is_probed = False
+        self._may_keep_directories = root.startswith("abfs")  # in a hierarchical namespace
 
     def read(self, path: str, start: int = 0, length: int | None = None) -> bytes:
         span: Any = {"offset": start} if length is None else (start, start + length)
@@ -191,27 +194,43 @@ class ObjectStorage(RemoteStorage):
 
     def delete_tree(self, directory: str) -> None:
         self.delete_all(f"{directory}/{path}" for path, _ in self._below(directory))
-        if self.root.startswith("abfs"):  # a hierarchical namespace keeps its empty directories
+        if self._may_keep_directories:
             left = [entry.path for entry in super().walk(directory) if entry.is_directory]
             for path in (*left, directory):
                 self.delete(path)
 
     def move(self, moves: Sequence[tuple[str, str]]) -> None:
-        def copy(move: tuple[str, str]) -> None:
-            with _failures(move[0]):
-                obstore.copy(self._store, *map(self._key, move))
-
         for _, target in moves:
             self._before_write(target)
-        self.each(copy, moves)
+        self.each(lambda move: self._copy(*move), moves)
         self.delete_all(source for source, _ in moves)
+
+    def move_tree(self, source: Entry, target: str) -> None:
+        entries = [*self.walk(source.path), source] if source.is_directory else [source]
+        places = {entry: target + entry.path.removeprefix(source.path) for entry in entries}
+        self.each(self.make_directory, [places[entry] for entry in empty_directories(entries)])
+        self.move([(entry.path, places[entry]) for entry in entries if not entry.is_directory])
+        # Not `delete_tree`, which would take a file that has come meanwhile.
+        for entry in entries:
+            if entry.is_directory:
+                self.remove_directory(entry.path)
 
     def make_directory(self, directory: str) -> None:
         self.put(f"{directory}/{_PLACEHOLDER}", b"")
 
     def remove_directory(self, directory: str) -> None:
         self.delete(f"{directory}/{_PLACEHOLDER}")
-        self.delete(directory)
+        if self._may_keep_directories:  # elsewhere, this name could only be a file's
+            self.delete(directory)
+
+    def _copy(self, source: str, target: str) -> None:
+        found = self._head(source)
+        if found and found.meta["size"] > _LARGEST_COPY:
+            with local_file(self.readable(_entry(source, found.meta))) as copy:
+                self._upload(copy, target)
+        else:
+            with _failures(source):
+                obstore.copy(self._store, self._key(source), self._key(target))
 
     def _upload(self, staged: str, path: str) -> None:
         size = os.path.getsize(staged)

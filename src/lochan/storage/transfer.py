@@ -1,12 +1,12 @@
-"""Copying and moving files and directories. Neither ever overwrites. Paths are resolved."""
+"""Copying and moving files and directories, to a `free_target`. Paths are resolved."""
 
 import os
 from collections.abc import Iterator
 
 from lochan.core.errors import AnalysisError
 from lochan.core.settings import Settings
-from lochan.storage.base import Entry, Storage
-from lochan.storage.locations import canonical, split, storage_for
+from lochan.storage.base import Entry, Storage, empty_directories
+from lochan.storage.locations import canonical, root_of, storage_for
 from lochan.storage.readable import download
 
 
@@ -16,44 +16,11 @@ def existing(path: str, settings: Settings) -> Entry:
     raise AnalysisError("PATH_NOT_FOUND", f"Path does not exist: {path}.")
 
 
-def copy(source: str, target: str, settings: Settings) -> str:
-    """Into `target` if that is a directory, as `cp -r` does. Gives the path of the copy."""
-    target = _free_target(source, target, settings)
-    _copy(source, target, settings)
-    return target
-
-
-def move(source: str, target: str, settings: Settings) -> str:
-    """One step, but on an object store, where every file is copied before any is deleted."""
-    if split(canonical(source))[:2] != split(canonical(target))[:2]:
-        message = f"{source} and {target} are on different stores. Copy it, and then delete it."
-        raise AnalysisError("INVALID_LOCATION", message)
-    storage, target = storage_for(source, settings), _free_target(source, target, settings)
-    if not storage.rename(source, target):
-        copied = _copy(source, target, settings)
-        storage.delete_all(entry.path for entry in copied if not entry.is_directory)
-        for entry in reversed(copied):
-            if entry.is_directory:
-                storage.remove_directory(entry.path)
-    return target
-
-
-def _free_target(source: str, target: str, settings: Settings) -> str:
-    name, storage = existing(source, settings).name, storage_for(target, settings)
-    if (found := storage.stat(target)) and found.is_directory:
-        target = f"{target.rstrip('/')}/{name}"
-    if storage.stat(target):
-        raise AnalysisError("PATH_ALREADY_EXISTS", f"{target} already exists. Delete it first.")
-    if canonical(target).startswith(f"{canonical(source)}/"):
-        raise AnalysisError("INVALID_LOCATION", f"{target} is inside {source}.")
-    return target
-
-
-def _copy(source: str, target: str, settings: Settings) -> list[Entry]:
-    reading, writing = storage_for(source, settings), storage_for(target, settings)
+def copy(source: Entry, target: str, settings: Settings) -> None:
+    reading, writing = storage_for(source.path, settings), storage_for(target, settings)
 
     def copy_one(entry: Entry) -> None:
-        path = target + entry.path.removeprefix(source)
+        path = target + entry.path.removeprefix(source.path)
         if entry.is_directory:
             writing.make_directory(path)
             return
@@ -61,9 +28,29 @@ def _copy(source: str, target: str, settings: Settings) -> list[Entry]:
             download(reading.readable(entry), staged := os.path.join(directory, "file"))
             writing.publish([(staged, path)])
 
-    entries = list(_tree(reading, existing(source, settings)))
-    (writing if reading.is_local else reading).each(copy_one, entries)
-    return entries
+    tree = list(_tree(reading, source))
+    files = [entry for entry in tree if not entry.is_directory]
+    (writing if reading.is_local else reading).each(copy_one, files + empty_directories(tree))
+
+
+def move(source: Entry, target: str, settings: Settings) -> None:
+    if root_of(canonical(source.path)) != root_of(canonical(target)):
+        message = f"{source.path} and {target} are on different stores. Copy it, and delete it."
+        raise AnalysisError("INVALID_LOCATION", message)
+    storage_for(source.path, settings).move_tree(source, target)
+
+
+def free_target(source: Entry, target: str, settings: Settings, is_directory: bool) -> str:
+    """As `cp -r` does, it puts the source inside a directory, which `is_directory` may promise."""
+    storage = storage_for(target, settings)
+    found = storage.stat(target)
+    if found.is_directory if found else is_directory:
+        target = f"{target.rstrip('/')}/{source.name}"
+    if storage.stat(target):
+        raise AnalysisError("PATH_ALREADY_EXISTS", f"{target} already exists. Delete it first.")
+    if canonical(target).startswith(f"{canonical(source.path).rstrip('/')}/"):
+        raise AnalysisError("INVALID_LOCATION", f"{target} is inside {source.path}.")
+    return target
 
 
 def _tree(storage: Storage, entry: Entry) -> Iterator[Entry]:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import click
 
+from lochan.cli.azdata.printing import note
 from lochan.core.errors import ExecutionError
 
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
@@ -53,6 +54,7 @@ class Livy:
             raise ExecutionError(
                 "LIVY_ERROR", f"No reply from {server}: {error}. {advice}"
             ) from None
+        note(f"{method} {reply.url}: {reply.status_code} {reply.reason_phrase}")
         try:
             answer = reply.json()
         except ValueError:

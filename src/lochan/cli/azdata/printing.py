@@ -2,11 +2,34 @@
 
 import functools
 import json
-import logging
+import re
 from collections.abc import Callable
 from typing import Any
 
 import click
+
+_ONE_LINE = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
+_JSON_STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(:?)')
+
+
+def _keep_verbose(context: click.Context, _: click.Parameter, value: bool) -> None:
+    context.meta["verbose"] = value
+
+
+verbose = click.option(
+    "--verbose",
+    "--debug",
+    is_flag=True,
+    expose_value=False,
+    callback=_keep_verbose,
+    help="Show on stderr each request, or where each path leads.",
+)
+
+
+def note(text: str) -> None:
+    """For `--verbose`."""
+    if click.get_current_context().meta["verbose"]:
+        click.echo(text, err=True)
 
 
 def prints(function: Callable[..., Any]) -> Callable[..., None]:
@@ -15,19 +38,22 @@ def prints(function: Callable[..., Any]) -> Callable[..., None]:
     taken = any("-q" in flag.opts for flag in getattr(function, "__click_params__", ()))
 
     @click.option(
-        "--output", "-o", type=click.Choice(["json", "jsonc", "table", "tsv"]), default="json"
+        "--output",
+        "-o",
+        type=click.Choice(["json", "jsonc", "table", "tsv"]),
+        default="json",
+        show_default=True,
+        help="jsonc is JSON, in colour on a terminal.",
     )
     @click.option(
         *(["--query"] if taken else ["--query", "-q"]),
         metavar="JMESPATH",
         callback=_compile,
-        help="Prints only this part of the result.",
+        help="Print only this part of the result.",
     )
-    @click.option("--verbose", "--debug", is_flag=True, help="Shows each request on stderr.")
+    @verbose
     @functools.wraps(function)
-    def run(output: str, query: Any, verbose: bool, **arguments: Any) -> None:
-        if verbose:
-            logging.basicConfig(level=logging.INFO, format="%(message)s")
+    def run(output: str, query: Any, **arguments: Any) -> None:
         result = function(**arguments)
         if result is not None:
             try:
@@ -50,7 +76,8 @@ def _compile(_: click.Context, __: click.Parameter, text: str | None) -> Any:
 
 def _format(result: Any, output: str) -> str:
     if output.startswith("json"):
-        return json.dumps(result, indent=2, ensure_ascii=False)
+        text = json.dumps(result, indent=2, ensure_ascii=False)
+        return _JSON_STRING.sub(_coloured, text) if output == "jsonc" else text
     items = result if isinstance(result, list) else [result]
     records = [_record(item) for item in items]
     names = list({name: None for record in records for name in record})
@@ -62,7 +89,8 @@ def _format(result: Any, output: str) -> str:
     return format_table(names, rows).rstrip("\n")
 
 
-_ONE_LINE = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
+def _coloured(string: re.Match[str]) -> str:
+    return click.style(string[1], fg="blue" if string[2] else "green") + string[2]
 
 
 def _record(item: Any) -> dict[str, Any]:

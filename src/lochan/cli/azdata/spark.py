@@ -13,21 +13,24 @@ from lochan.cli.azdata.printing import prints
 _PAGE = 100
 _QUICK_SECONDS = 2  # for which `statement create` waits for the output
 _session_id = click.option("--session-id", "-i", required=True, help="Its number or name.")
-_statement_id = click.option("--statement-id", "-s", type=int, required=True)
+_statement_id = click.option("--statement-id", "-s", type=int, required=True, help="Its number.")
+_FILES = "Files for SparkFiles.get."
+_ARCHIVES = "Archives to unpack."
+_CONF = "Spark's, Delta's and Hudi's settings."
 
 
 def _job_flags(function: Callable[..., Any]) -> Callable[..., Any]:
     """What batches and sessions share. Each flag's value goes by Livy's name for it."""
     for flag in (
-        click.option("--executor-count", "numExecutors", type=int),
-        click.option("--executor-cores", "executorCores", type=int),
-        click.option("--executor-memory", "executorMemory", metavar="SIZE"),
-        click.option("--driver-cores", "driverCores", type=int),
-        click.option("--driver-memory", "driverMemory", metavar="SIZE"),
+        click.option("--executor-count", "numExecutors", type=int, help="On a cluster."),
+        click.option("--executor-cores", "executorCores", type=int, help="On a cluster."),
+        click.option("--executor-memory", "executorMemory", metavar="SIZE", help="Such as 4g."),
+        click.option("--driver-cores", "driverCores", type=int, help="On a cluster."),
+        click.option("--driver-memory", "driverMemory", metavar="SIZE", help="Such as 4g."),
         click.option("--queue", "-q", help="The cluster's queue."),
-        click.option("--name", "-n"),
-        click.option("--py-files", "-p", "pyFiles", type=LIST),
-        click.option("--jar-files", "-j", "jars", type=LIST),
+        click.option("--name", "-n", help="A name to find it by."),
+        click.option("--py-files", "-p", "pyFiles", type=LIST, help="Python files to import."),
+        click.option("--jar-files", "-j", "jars", type=LIST, help="Jars, on any storage."),
     ):
         function = flag(function)
     return function
@@ -39,7 +42,9 @@ def _given(flags: dict[str, Any]) -> dict[str, Any]:
 
 @click.group()
 def batch() -> None:
-    """Runs jobs on a Livy server, as `azdata bdc spark batch` did.
+    """Run jobs on a Livy server.
+
+    These are the commands of `azdata bdc spark batch`.
 
     \b
     Example:
@@ -53,13 +58,13 @@ def batch() -> None:
 @connects
 @click.option("--file", "-f", required=True, help="The job, where the server can read it.")
 @click.option("--class-name", "-c", "className", help="A jar's main class.")
-@click.option("--arguments", "-a", "args", type=LIST)
-@click.option("--files", type=LIST)
-@click.option("--archives", type=LIST)
-@click.option("--config", "conf", type=SETTINGS)
+@click.option("--arguments", "-a", "args", type=LIST, help="The job's own.")
+@click.option("--files", type=LIST, help=_FILES)
+@click.option("--archives", type=LIST, help=_ARCHIVES)
+@click.option("--config", "conf", type=SETTINGS, help=_CONF)
 @_job_flags
 def create_batch(livy: Livy, **flags: Any) -> Any:
-    """Submits a job, and does not wait for it.
+    """Submit a job, and do not wait for it.
 
     \b
     Example:
@@ -70,7 +75,9 @@ def create_batch(livy: Livy, **flags: Any) -> Any:
 
 @click.group()
 def session() -> None:
-    """Keeps sessions on a Livy server, as `azdata bdc spark session` did.
+    """Keep sessions on a Livy server.
+
+    These are the commands of `azdata bdc spark session`.
 
     \b
     Example:
@@ -83,21 +90,25 @@ def session() -> None:
 @prints
 @connects
 @click.option(
-    "--session-kind", "-k", "kind", type=click.Choice(["spark", "pyspark", "sparkr", "sql"])
+    "--session-kind",
+    "-k",
+    "kind",
+    type=click.Choice(["spark", "pyspark", "sparkr", "sql"]),
+    help="Its language: spark is Scala. With none, each statement names its own.",
 )
-@click.option("--files", "-f", type=LIST)
-@click.option("--archives", "-a", type=LIST)
-@click.option("--config", "-c", "conf", type=SETTINGS)
+@click.option("--files", "-f", type=LIST, help=_FILES)
+@click.option("--archives", "-a", type=LIST, help=_ARCHIVES)
+@click.option("--config", "-c", "conf", type=SETTINGS, help=_CONF)
 @click.option(
     "--timeout-seconds",
     "-t",
     "heartbeatTimeoutInSecond",
     type=int,
-    help="Ends the session after this long with no request.",
+    help="End the session after this long with no request.",
 )
 @_job_flags
 def create_session(livy: Livy, **flags: Any) -> Any:
-    """Starts a session.
+    """Start a session.
 
     \b
     Example:
@@ -113,7 +124,7 @@ def _add_shared_commands(group: click.Group, collection: str) -> None:
 
     example = f"\n\n\b\nExample:\n  lochan {group.name}"
 
-    @group.command("list", help=f"Shows them all.{example} list")
+    @group.command("list", help=f"Show them all.{example} list")
     @prints
     @connects
     def list_all(livy: Livy) -> Any:
@@ -132,10 +143,10 @@ def _add_shared_commands(group: click.Group, collection: str) -> None:
         def ask(livy: Livy, job: str) -> Any:
             return livy.request(method, collection, job, *rest, **query)
 
-    add("info", "GET", "Shows one, with the end of its log.")
-    add("log", "GET", "Shows its whole log.", "log", size=-1, **{"from": 0})
-    add("state", "GET", "Shows its state.", "state")
-    add("delete", "DELETE", "Ends it, and forgets it.")
+    add("info", "GET", "Show one, with the end of its log.")
+    add("log", "GET", "Show its whole log.", "log", size=-1, **{"from": 0})
+    add("state", "GET", "Show its state.", "state")
+    add("delete", "DELETE", "End it, and forget it.")
 
 
 _add_shared_commands(batch, "batches")
@@ -144,7 +155,9 @@ _add_shared_commands(session, "sessions")
 
 @click.group()
 def statement() -> None:
-    """Runs code in a session, as `azdata bdc spark statement` did.
+    """Run code in a Livy session.
+
+    These are the commands of `azdata bdc spark statement`.
 
     \b
     Example:
@@ -156,10 +169,10 @@ def statement() -> None:
 @prints
 @connects
 @_session_id
-@click.option("--code", "-c", required=True)
+@click.option("--code", "-c", required=True, help="What to run.")
 @click.option("--kind", "-k", help="The language, in a session of no kind.")
 def create_statement(livy: Livy, session_id: str, **flags: Any) -> Any:
-    """Runs code. Unless that is quick, `statement info` has the output later.
+    """Run code. Unless that is quick, `statement info` has the output later.
 
     \b
     Example:
@@ -179,7 +192,7 @@ def create_statement(livy: Livy, session_id: str, **flags: Any) -> Any:
 @connects
 @_session_id
 def list_statements(livy: Livy, session_id: str) -> Any:
-    """Shows a session's statements.
+    """Show a session's statements.
 
     \b
     Example:
@@ -194,7 +207,7 @@ def list_statements(livy: Livy, session_id: str) -> Any:
 @_session_id
 @_statement_id
 def info(livy: Livy, session_id: str, statement_id: int) -> Any:
-    """Shows a statement's state and output.
+    """Show a statement's state and output.
 
     \b
     Example:
@@ -209,7 +222,7 @@ def info(livy: Livy, session_id: str, statement_id: int) -> Any:
 @_session_id
 @_statement_id
 def cancel(livy: Livy, session_id: str, statement_id: int) -> Any:
-    """Stops a statement.
+    """Stop a statement.
 
     \b
     Example:
