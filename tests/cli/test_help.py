@@ -18,14 +18,17 @@ def commands(command=lochan, path=()):
 
 def test_every_command_has_an_example_that_it_would_take():
     for path in commands():
-        shown = CliRunner().invoke(lochan, [*path, "--help"], terminal_width=200).output
+        shown = CliRunner().invoke(lochan, [*path, "--help"], terminal_width=80).output
         examples = re.findall(r"^ +lochan (.*)", shown.partition("Example")[2], re.M)
         own = [words for words in map(shlex.split, examples) if tuple(words[: len(path)]) == path]
         assert own, path
+        assert not re.search(r"\.\.\.$", shown.partition("Commands:")[2], re.M), "a cut summary"
         for words in own:
             command = lochan
             while isinstance(command, click.Group):
                 command = command.get_command(click.Context(command), words.pop(0))
+            shown = [o for o in command.params if isinstance(o, click.Option) and not o.hidden]
+            assert [option.name for option in shown if not option.help] == [], path
             context = click.Context(command, **command.context_settings)
             command.make_parser(context).parse_args(words)
 

@@ -106,6 +106,21 @@ def test_requirements_follow_the_files_that_they_name(tmp_path):
     assert job_requirements(conf | {"spark.pyspark.virtualenv.enabled": "false"}, True) is None
 
 
+def test_requirements_follow_a_local_projects_code(tmp_path):
+    (source := tmp_path / "own" / "src" / "own" / "__init__.py").parent.mkdir(parents=True)
+    (tmp_path / "own" / "pyproject.toml").write_text(
+        '[project]\nname = "own"\nversion = "1"\n'
+        '[build-system]\nrequires = ["uv_build"]\nbuild-backend = "uv_build"\n'
+    )
+    (tmp_path / "r.txt").write_text("./own")
+    conf = {"spark.pyspark.virtualenv.requirements": "r.txt"}
+    for code in ("X = 1", "X = 2"):
+        source.write_text(code)
+        folder = job_requirements(conf, False)
+        assert (folder / "own" / "__init__.py").read_text() == code
+    assert job_requirements(conf, False) == folder
+
+
 @pytest.mark.parametrize(
     ("setting", "named"),
     [({}, "pyarrow==1.0"), ({"spark.pyspark.virtualenv.python_version": "3.5"}, "own Python")],
@@ -155,6 +170,14 @@ def test_archives_that_are_too_large_or_broken(tmp_path, monkeypatch):
             archives.unpacked(archive)
 
 
+def test_a_zip_that_is_damaged_inside(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as file:
+        file.writestr("a", "text" * 100)
+    path.write_bytes(path.read_bytes()[:31] + b"\xff" + path.read_bytes()[32:])
+    with pytest.raises(LochanError, match="INVALID_ARCHIVE"):
+        archives.unpacked(path)
+
+
 def test_a_file_on_the_web_is_downloaded_once_and_its_password_is_not_shown(tmp_path, capsys):
     (tmp_path / "a.txt").write_text("a")
     handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)
@@ -166,7 +189,7 @@ def test_a_file_on_the_web_is_downloaded_once_and_its_password_is_not_shown(tmp_
             sources.local(sources.find(f"{url}/b.txt"))
         server.shutdown()
     told = capsys.readouterr().err
-    assert [path.read_text() for path in paths] == ["a"]
+    assert [(path.read_text(), path.parent.stat().st_mode & 0o077) for path in paths] == [("a", 0)]
     assert told.count("GET /a.txt") == 1 and "s3cret" not in told
 
 

@@ -82,6 +82,8 @@ def test_a_sql_job(tmp_path):
         ("--engine embedded --master yarn job.py", "the master yarn"),
         ("--conf spark.lochan.engine=flink job.sql", "embedded or spark"),
         ("--deploy-mode cluster job.py", "the deploy mode cluster"),
+        ("--proxy-user ann job.py", "a proxy user"),
+        ("--principal ann --keytab ann.keytab job.sql", "kinit"),
         ("--class Main app.jar", "a jar job"),
         ("--packages org.postgresql:postgresql:42.7.3 job.py", "the package org.postgresql"),
         ("--jars udfs.jar job.py", "the jar udfs.jar"),
@@ -92,6 +94,11 @@ def test_a_sql_job(tmp_path):
 )
 def test_refusals(arguments, named):
     assert named in str(CliRunner().invoke(submit, arguments).exception)
+
+
+def test_verbose_shows_the_settings_without_secrets():
+    done = CliRunner().invoke(submit, "-v --name n -c spark.db.password=hunter2 absent.py")
+    assert done.stderr == "spark.app.name=n\nspark.db.password=*********(redacted)\n"
 
 
 def test_properties_are_read_as_java_reads_them(tmp_path):

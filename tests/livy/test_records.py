@@ -10,7 +10,7 @@ from lochan.core.secrets import REDACTED
 from lochan.jobs.livy import store as stores
 from lochan.jobs.livy.process import LINE_BYTES, split_lines
 from lochan.jobs.livy.records import Record, Statement
-from lochan.jobs.livy.redaction import Redactor
+from lochan.jobs.redaction import Redactor
 
 
 @pytest.fixture
@@ -66,6 +66,19 @@ def test_only_ended_jobs_and_statements_are_dropped(store, monkeypatch):
     assert store.statement_ids(running) == [0, 3, 4]
 
 
+def test_a_record_of_the_first_release_opens(store, tmp_path):
+    stored = (
+        '{"collection":"batches","id":0,"name":null,"owner":"ann","request":{"proxyUser":"bo"},'
+        '"created":1,"state":"success","started":2,"ended":3,"exit_code":0,"app_id":null,'
+        '"spark_ui_url":null}'
+    )
+    added(store)
+    with closing(sqlite3.connect(tmp_path / "jobs.db")) as db, db:
+        db.execute("UPDATE jobs SET record = ?", (stored.encode(),))
+    record = store.find("batches", 0)
+    assert (record.owner, record.state, record.proxy_user) == ("ann", "success", None)
+
+
 def test_a_newer_format_is_refused(tmp_path):
     with closing(sqlite3.connect(tmp_path / "jobs.db")) as db:
         db.execute("PRAGMA user_version = 2")
@@ -95,6 +108,10 @@ def test_a_folder_of_the_users_is_not_emptied(tmp_path):
         ),
         ("Authorization: Bearer abc", "Authorization: Bearer #"),
         ("https://a/b?sv=1&sig=abc", "https://a/b?sv=1&sig=#"),
+        (
+            "https://a/b?X-Goog-Signature=ab&Signature=cd",
+            "https://a/b?X-Goog-Signature=#&Signature=#",
+        ),
         ("select('token', 'name') is true", "select('token', 'name') is true"),
     ],
 )

@@ -1,5 +1,6 @@
 """What the HTTP port refuses. The server runs in this process, and no job starts."""
 
+from contextlib import closing
 from threading import Thread
 
 import httpx
@@ -7,8 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from lochan.cli.serve import serve
+from lochan.core.errors import Unsupported
 from lochan.jobs.livy.guard import REQUEST_BYTES
 from lochan.jobs.livy.manager import Limits, Manager
+from lochan.jobs.livy.messages import BatchRequest, SessionRequest
 from lochan.jobs.livy.server import Server, create_app
 
 TOKEN = "the-right-token"
@@ -105,6 +108,24 @@ def test_a_bad_body_makes_no_job(http, path, body, said):
     assert http.get(path).json()["total"] == before
 
 
+@pytest.mark.parametrize(("query", "body"), [("", {"proxyUser": "ann"}), ("?doAs=ann", {})])
+def test_a_job_says_that_its_proxy_user_is_not_used(http, query, body):
+    shown = http.post(f"/batches{query}", json={"file": "/a.py", **body}).json()
+    assert shown["proxyUser"] is None
+    assert "without --impersonate" in shown["log"][0]
+
+
+def test_impersonation_takes_real_spark(tmp_path):
+    with closing(Manager(tmp_path, {}, TOKEN, Limits(0, 0), impersonates=True)) as manager:
+        on_yarn = BatchRequest(file="/a.py", proxy_user="ann", conf={"spark.master": "yarn"})
+        for request in (on_yarn, SessionRequest(kind="spark", proxy_user="ann")):
+            record = manager.create(request, None)
+            command = manager._jobs[record.collection][record.id]._command
+            assert record.proxy_user == "ann" and "--conf=spark.lochan.proxyUser=ann" in command
+        with pytest.raises(Unsupported, match="proxyUser on the embedded engine"):
+            manager.create(BatchRequest(file="/a.py", proxy_user="ann"), None)
+
+
 def test_a_job_in_the_queue(http):
     created = http.post("/sessions/", json={"kind": "python", "name": "waits"})
     path = created.headers["Location"]
@@ -122,7 +143,11 @@ def test_a_job_in_the_queue(http):
 
 @pytest.mark.parametrize(
     ("flags", "said"),
-    [(["--host=example.invalid"], "unencrypted"), ([f"--tls-key={__file__}"], "together")],
+    [
+        (["--host=example.invalid"], "unencrypted"),
+        ([f"--tls-key={__file__}"], "together"),
+        (["--session-timeout=3600"], "its unit"),
+    ],
 )
 def test_unsafe_flags(flags, said):
     result = CliRunner().invoke(serve, flags)

@@ -13,7 +13,7 @@ _NOT_CHECKED = (
 )
 
 
-@click.command()
+@click.command(short_help="List what the embedded engine would refuse in a job.")
 @job_settings
 @click.option("--strict", is_flag=True, help="Also fail where the check cannot tell.")
 @click.argument(

@@ -9,7 +9,7 @@ from lochan.cli.job_flags import job_settings
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 
 
-@click.command()
+@click.command(short_help="Report whether this machine and its storage are ready.")
 @job_settings
 @click.option("--read-only", is_flag=True, help="Write nothing, and so test only reading.")
 @click.argument("locations", metavar="[LOCATION]...", nargs=-1)

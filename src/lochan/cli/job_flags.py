@@ -49,6 +49,7 @@ def job_settings(command: Callable[..., None]) -> Callable[..., None]:
         properties_file: Path | None,
         load_spark_defaults: bool,
         supervise: bool,
+        verbose: bool,
         **others: Any,
     ) -> None:
         from lochan.jobs.job import with_defaults
@@ -59,7 +60,13 @@ def job_settings(command: Callable[..., None]) -> Callable[..., None]:
             "spark.driver.supervise": "true" if supervise else None,
         }
         given = conf | {key: value for key, value in flags.items() if value is not None}
-        command(conf=with_defaults(given, properties_file, load_spark_defaults), **others)
+        conf = with_defaults(given, properties_file, load_spark_defaults)
+        if verbose:
+            from lochan.jobs.redaction import Redactor
+
+            for key, value in sorted(Redactor(conf.items()).conf(conf).items()):
+                click.echo(f"{key}={value}", err=True)
+        command(conf=conf, **others)
 
     decorators = [
         click.option(
@@ -77,7 +84,7 @@ def job_settings(command: Callable[..., None]) -> Callable[..., None]:
         ),
         click.option("--load-spark-defaults", is_flag=True, hidden=True),
         click.option("--supervise", is_flag=True, hidden=True),
-        click.option("--verbose", "-v", is_flag=True, hidden=True, expose_value=False),
+        click.option("--verbose", "-v", is_flag=True, help="First show the settings, on stderr."),
     ]
     return functools.reduce(lambda done, decorate: decorate(done), reversed(decorators), run)
 

@@ -17,7 +17,7 @@ def libs() -> None:
     """
 
 
-@libs.command("list")
+@libs.command("list", short_help="List what the cache or a shared folder holds.")
 @job_settings
 @click.argument("location", required=False)
 def list_(conf: dict[str, str], location: str | None) -> None:
@@ -57,7 +57,7 @@ def fetch(conf: dict[str, str], libraries: tuple[str, ...]) -> None:
         click.echo(path)
 
 
-@libs.command()
+@libs.command(short_help="Copy files and packages to a shared folder.")
 @click.option("--to", "location", required=True, help="A shared folder, such as hdfs:/apps/jars.")
 @job_settings
 @click.argument("libraries", metavar="(COORDINATE | FILE)...", nargs=-1, required=True)

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from lochan.core.errors import LochanError
+from lochan.core.errors import ExecutionError, LochanError
 from lochan.core.spelling import meant
 
 # Each command and its module in `lochan.cli`, which defines it under the same name.
@@ -70,3 +70,5 @@ def main() -> None:
         lochan(prog_name="lochan")
     except LochanError as error:
         sys.exit("\n".join([str(error), *getattr(error, "__notes__", ())]))
+    except OSError as error:  # such as a full disk, or a cache that cannot be written
+        sys.exit(str(ExecutionError("STORAGE_ERROR", str(error))))

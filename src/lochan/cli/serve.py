@@ -27,6 +27,7 @@ _COUNT = click.IntRange(1)
 @click.option("--tls-cert", type=_FILE, help="A certificate chain, as PEM, for both ports.")
 @click.option("--tls-key", type=_FILE, help="Its private key, as PEM.")
 @click.option("--allow-plain-text", is_flag=True, help="Listen beyond loopback without TLS.")
+@click.option("--impersonate", is_flag=True, help="Run a Livy job as its proxyUser, on real Spark.")
 @click.option("--state-dir", type=Path, default="lochan-state", help="For records and logs.")
 @options.conf
 @click.option("--properties-file", type=Path, metavar="FILE", help="Like spark-defaults.conf.")
@@ -44,6 +45,7 @@ def serve(
     tls_cert: Path | None,
     tls_key: Path | None,
     allow_plain_text: bool,
+    impersonate: bool,
     state_dir: Path,
     conf: dict[str, str],
     properties_file: Path | None,
@@ -64,6 +66,8 @@ def serve(
 
     if (tls_cert is None) != (tls_key is None):
         raise click.UsageError("Give --tls-cert and --tls-key together.")
+    if session_timeout.strip().isdecimal():  # which Livy would take for milliseconds
+        raise click.UsageError("Give --session-timeout with its unit, like 90s, 30m or 2h.")
     tls = (tls_cert, tls_key) if tls_cert and tls_key else None
     names = list(allow_host)
     if not _is_loopback(host):
@@ -82,7 +86,7 @@ def serve(
     limits = Limits(**chosen, idle_seconds=seconds(session_timeout))
 
     with ExitStack() as stack:
-        manager = Manager(state_dir, conf, token, limits, properties_file)
+        manager = Manager(state_dir, conf, token, limits, properties_file, impersonate)
         stack.callback(manager.close)
         livy = server.Server(server.create_app(manager), token, host, livy_port, names, tls)
         lines = [f"Livy: {livy.url}"]

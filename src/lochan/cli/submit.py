@@ -1,6 +1,5 @@
 """`lochan submit`: spark-submit's job."""
 
-import posixpath
 import sys
 import tempfile
 from pathlib import Path
@@ -20,7 +19,8 @@ def submit(
 ) -> None:
     """Run a .py, .sql, .jar or .scala job. Everything after JOB is the job's own arguments.
 
-    The rest of spark-submit's flags, such as --executor-memory, are taken too.
+    The rest of spark-submit's flags, such as --executor-memory, are taken too, but for --kill,
+    --status and --remote.
 
     \b
     Examples:
@@ -28,8 +28,9 @@ def submit(
       lochan submit --master spark://leader:7077 --class com.example.Etl etl.jar
     """
     from lochan.jobs.job import Job, uses_spark
+    from lochan.jobs.sources import Source, Sources, read_text
 
-    kind = posixpath.splitext(location.partition("?")[0] if "://" in location else location)[1]
+    kind = Source(location).suffix
     if kind not in (".py", ".sql", ".jar", ".scala"):
         raise click.UsageError("JOB must be a .py, .sql, .jar or .scala file.")
     if kind == ".sql" and arguments:
@@ -51,7 +52,6 @@ def submit(
         sys.exit(run_python(job))
 
     from lochan.cli.sql import run_script
-    from lochan.jobs.sources import Sources, read_text
 
     with tempfile.TemporaryDirectory(prefix="lochan-") as scratch:
         text = read_text(Sources(conf).job_file(location, Path(scratch)))

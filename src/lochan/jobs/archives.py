@@ -1,8 +1,10 @@
 """Unpacks a job's archives, none of whose members may land outside its own folder."""
 
 import logging
+import lzma
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
@@ -11,21 +13,24 @@ from lochan.jobs.cache import cached
 
 MAX_BYTES = 32 * 2**30
 MAX_MEMBERS = 1_000_000
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError)
 
 
 def unpacked(archive: Path) -> Path:
     def build(folder: Path) -> None:
         (folder / "content").mkdir()
+        unpack = _unzip if archive.suffix in (".zip", ".jar", ".whl") else _untar
         try:
-            (_unzip if archive.suffix in (".zip", ".jar", ".whl") else _untar)(
-                archive, folder / "content"
-            )
-        except (tarfile.TarError, zipfile.BadZipFile, EOFError, OSError, RuntimeError) as error:
+            unpack(archive, folder / "content")
+        except (*_DAMAGE, OSError, RuntimeError) as error:
             raise _invalid(archive, str(error).partition("\n")[0].rstrip(":")) from None
 
     status = archive.stat()
     recipe = (str(archive.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return cached("archive", recipe, build, f"the content of {archive.name}") / "content"
+    return (
+        cached("archive", recipe, build, f"the content of {archive.name}", is_private=True)
+        / "content"
+    )
 
 
 def _unzip(archive: Path, folder: Path) -> None:
@@ -48,6 +53,8 @@ def _untar(archive: Path, folder: Path) -> None:
             logging.getLogger("lochan").warning(message, member.name, archive.name)
             return None
 
+    if not hasattr(tarfile, "data_filter"):  # as in Debian 12
+        raise _invalid(archive, "Python before 3.11.4 cannot unpack a tar safely. Give a zip")
     with tarfile.open(archive) as file:
         members, size = [], 0
         for member in file:

@@ -28,8 +28,12 @@ def cached(
     build: Callable[[Path], object],
     title: str,
     root: Path | None = None,
+    is_private: bool = False,
 ) -> Path:
-    """The folder that `build` filled for this recipe. An interrupted build starts afresh."""
+    """The folder that `build` filled for this recipe. An interrupted build starts afresh.
+
+    A cluster's workers may read the cache, but not a private folder: a job's files can hold keys.
+    """
     digest = hashlib.sha256(repr(recipe).encode()).hexdigest()[:10]
     folder = (root or cache_directory()) / f"{kind}-{digest}"
     complete = folder / _COMPLETE
@@ -41,7 +45,7 @@ def cached(
         if not complete.exists():
             print(f"Caching {without_signatures(title)}", file=sys.stderr, flush=True)
             shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
+            folder.mkdir(0o700 if is_private else 0o777)
             try:
                 build(folder)
             except BaseException:

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from pathlib import Path
 
 from msgspec import Struct
@@ -159,7 +160,7 @@ def jar(path: Path) -> Library:
     try:
         with zipfile.ZipFile(path) as file:
             return _inspect(file, named_jar(path.name))
-    except (zipfile.BadZipFile, OSError) as error:
+    except (zipfile.BadZipFile, zlib.error, OSError) as error:
         raise AnalysisError("INVALID_JAR", f"{path} is not a jar: {error}.") from None
 
 

@@ -14,22 +14,22 @@ from msgspec import Struct
 
 from lochan.catalog.session_catalog import SessionCatalog
 from lochan.core.errors import LochanError
-from lochan.core.secrets import REDACTED, SECRET_NAME, without_signatures
-from lochan.core.settings import WAREHOUSE, Settings
+from lochan.core.secrets import without_signatures
+from lochan.core.settings import Settings
 from lochan.jobs import cache, compatibility, spark_home
 from lochan.jobs.compatibility import Library, Target, numbers
 from lochan.jobs.job import JARS, PACKAGES, uses_spark
+from lochan.jobs.redaction import Redactor
 from lochan.spark_connect.deployment import items
 from lochan.storage import hadoop
 from lochan.storage.base import TEMPORARY_PREFIX, Storage
-from lochan.storage.locations import resolve, root_of, storage_for, to_uri
+from lochan.storage.locations import resolve, root_of, storage_for, storage_settings, to_uri
 
 Status = Literal["ok", "note", "problem"]
 
 # For each major release of Spark.
 _JAVAS = {2: (8,), 3: (8, 11, 17), 4: (17, 21, 25)}
 _JAVA_SECONDS = 60
-_STORAGE_SETTINGS = (WAREHOUSE, "spark.hadoop.", "spark.lochan.", "fs.", "dfs.")
 
 
 class Result(Struct, frozen=True):
@@ -41,15 +41,10 @@ class Result(Struct, frozen=True):
 
 
 def examine(conf: Mapping[str, str], locations: Sequence[str], write: bool) -> Iterator[Result]:
-    # The others may be for real Spark, and are for `lochan check` to judge.
-    settings = Settings({k: v for k, v in conf.items() if k.startswith(_STORAGE_SETTINGS)})
-    named = {**os.environ, **conf, **hadoop.configuration(settings)}
-    secrets = [value for key, value in named.items() if SECRET_NAME.search(key) and len(value) > 5]
+    settings = storage_settings(conf)
+    redactor = Redactor({**os.environ, **conf, **hadoop.configuration(settings)}.items())
     for result in _results(conf, settings, locations, write):
-        text = without_signatures(result.text)
-        for secret in secrets:
-            text = text.replace(secret, REDACTED)
-        yield Result(result.subject, result.status, text)
+        yield Result(result.subject, result.status, without_signatures(redactor.data(result.text)))
 
 
 def _results(

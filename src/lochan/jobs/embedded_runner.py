@@ -12,7 +12,7 @@ from typing import Any
 
 from lochan.core.errors import USE_SPARK, LochanError, Unsupported
 from lochan.jobs.embedded_libraries import EmbeddedLibraries
-from lochan.jobs.job import ARCHIVES, FILES, Job
+from lochan.jobs.job import ARCHIVES, FILES, KEYTAB, PROXY_USER, Job
 from lochan.jobs.sources import Sources
 from lochan.spark_connect.deployment import check_settings
 
@@ -22,8 +22,18 @@ _NEEDS_SPARK = ("JVM_ATTRIBUTE_NOT_SUPPORTED", "NOT_IMPLEMENTED", "CONTEXT_UNAVA
 
 def session_settings(conf: Mapping[str, str]) -> dict[str, str]:
     """Once none of them is refused."""
+    check_user(conf)
     check_settings(settings := for_session(conf))
     return settings
+
+
+def check_user(conf: Mapping[str, str]) -> None:
+    """A job must not run with other rights than it asked for."""
+    if conf.get(PROXY_USER):
+        raise Unsupported("a proxy user on the embedded engine", USE_SPARK)
+    if conf.get(KEYTAB):
+        advice = f"Run `kinit -kt` with it first, and leave out --keytab and {KEYTAB}."
+        raise Unsupported("a keytab on the embedded engine", advice)
 
 
 def for_session(conf: Mapping[str, str]) -> dict[str, str]:

@@ -17,6 +17,8 @@ JARS = "spark.jars"
 PY_FILES = "spark.submit.pyFiles"
 FILES = "spark.files"
 ARCHIVES = "spark.archives"
+KEYTAB = "spark.kerberos.keytab"
+PROXY_USER = "spark.lochan.proxyUser"
 
 
 class Job(Struct, frozen=True):
@@ -54,8 +56,8 @@ def with_defaults(
     if properties_file:
         defaults |= read_properties(properties_file)
     if given.get(ENGINE) == "embedded":  # which overrules the cluster of the defaults
-        defaults.pop(MASTER, None)
-        defaults.pop(DEPLOY_MODE, None)
+        for key in (MASTER, DEPLOY_MODE, KEYTAB):
+            defaults.pop(key, None)
     elif MASTER in given and not is_local(given[MASTER]):
         defaults.pop(ENGINE, None)
     return defaults | dict(given)

@@ -47,8 +47,7 @@ def write_properties(path: Path, properties: Mapping[str, str]) -> None:
 
 def _escape(text: str) -> str:
     def units(character: re.Match[str]) -> str:
-        return "\\u" + character[0].encode("utf-16-be", "surrogatepass").hex("u", 2).replace(
-            "u", "\\u"
-        )
+        codes = character[0].encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+        return "".join(f"\\u{code}" for code in codes)
 
     return re.sub(r"[^\w./,*@-]", units, text, flags=re.ASCII)

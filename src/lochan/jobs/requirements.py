@@ -1,5 +1,6 @@
 """Python packages for a job, which uv installs once into a folder of the cache."""
 
+import os
 import platform
 import re
 import shutil
@@ -22,6 +23,7 @@ VIRTUALENV = "spark.pyspark.virtualenv."
 _LOADED = ("duckdb", "grpcio", "msgspec", "numpy", "pandas", "protobuf", "pyarrow")
 # The engine provides these, in the version that suits it.
 _PROVIDED = ("pyspark", "pyspark-client")
+_NOT_SOURCE = re.compile(r"\..*|build|dist|venv|spark-warehouse")
 
 
 def job_requirements(conf: Mapping[str, str], embedded: bool) -> Path | None:
@@ -55,7 +57,8 @@ def _install(requirements: Path, title: str, embedded: bool) -> Path:
         (constraints := folder / "versions-that-lochan-has-loaded").write_text("\n".join(pinned))
         (excludes := folder / "provided").write_text("\n".join(_PROVIDED))
         flags = ("-r", requirements, "--constraints", constraints, "--excludes", excludes)
-        pip_install(folder / "packages", title, *flags)
+        # Or else uv would take its earlier build of a local project whose code has changed.
+        pip_install(folder / "packages", title, *flags, "--reinstall")
 
     recipe = (
         list(_inputs(requirements, set())),
@@ -73,7 +76,7 @@ def _loaded_versions() -> list[str]:
 
 
 def _inputs(path: Path, seen: set[Path]) -> Iterator[object]:
-    """The file's text, and the state of the files that it names: other lists, and wheels."""
+    """The file's text, and the state of the files that it names: lists, wheels and projects."""
     seen.add(path.resolve())
     text = read_text(path)
     yield text
@@ -83,6 +86,19 @@ def _inputs(path: Path, seen: set[Path]) -> Iterator[object]:
             yield from _inputs(named, seen)
         elif named.suffix in (".whl", ".gz", ".zip") and named.is_file():
             yield str(named.resolve()), named.stat().st_mtime_ns
+        elif re.match(r"[./]|[\w-]+/", word.removeprefix("file://")):
+            yield from _project(Path(str(named).partition("[")[0]).resolve())
+
+
+def _project(folder: Path) -> Iterator[object]:
+    """Its sources, but not what building it leaves among them, or an environment."""
+    if not any((folder / name).is_file() for name in ("pyproject.toml", "setup.py")):
+        return
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not _NOT_SOURCE.fullmatch(name))
+        for path in (Path(parent, name) for name in sorted(files)):
+            if path.suffix in (".py", ".toml", ".cfg"):
+                yield str(path), path.lstat().st_mtime_ns
 
 
 def pip_install(target: Path, title: str, *arguments: str | Path) -> None:

@@ -12,15 +12,13 @@ from msgspec import Struct
 
 from lochan.core.errors import AnalysisError, ExecutionError
 from lochan.core.secrets import without_signatures
-from lochan.core.settings import Settings
 from lochan.jobs.cache import cached
 from lochan.spark_connect.deployment import items
 from lochan.storage.base import Storage
-from lochan.storage.locations import resolve, storage_for
+from lochan.storage.locations import has_scheme, resolve, storage_for, storage_settings
 from lochan.storage.readable import download
 
 _WEB = re.compile(r"https?://", re.IGNORECASE)
-_HAS_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:/")
 
 
 class Source(Struct, frozen=True):
@@ -36,6 +34,10 @@ class Source(Struct, frozen=True):
         return posixpath.basename(location)
 
     @property
+    def suffix(self) -> str:
+        return posixpath.splitext(self.file_name)[1]
+
+    @property
     def name(self) -> str:
         return self.alias or self.file_name
 
@@ -43,8 +45,7 @@ class Source(Struct, frozen=True):
 class Sources:
     def __init__(self, conf: Mapping[str, str]) -> None:
         self._conf = conf
-        # Only these concern storage, and real Spark takes others that the embedded engine refuses.
-        self.settings = Settings({k: v for k, v in conf.items() if not k.startswith("spark.sql.")})
+        self.settings = storage_settings(conf)
 
     def listed(self, key: str) -> list[Source]:
         """The files of a setting such as `spark.jars`, whose entries may hold `*` and `#alias`."""
@@ -73,7 +74,7 @@ class Sources:
             return Source(os.path.abspath(re.sub("^local:(//)?", "", location)), on_every_node=True)
         if _WEB.match(location):
             return Source(location)
-        places = [] if _HAS_SCHEME.match(location) else [os.path.abspath(location)]
+        places = [] if has_scheme(location) else [os.path.abspath(location)]
         if location.startswith("/") or not places:
             places.insert(0, resolve(location, self.settings))
         with storage_errors(location):
@@ -83,7 +84,7 @@ class Sources:
         raise _missing(location)
 
     def storage(self, location: str) -> Storage:
-        return storage_for(location, Settings() if location.startswith("/") else self.settings)
+        return storage_for(location, self.settings)
 
     def local(self, source: Source) -> Path:
         """A remote file is downloaded again only when its size or its time changes."""
@@ -94,7 +95,13 @@ class Sources:
             return Path(location)
         with storage_errors(location):
             version = None if _WEB.match(location) else self.storage(location).stat(location)
-        folder = cached("file", (location, version), lambda into: self.copy(source, into), location)
+        folder = cached(
+            "file",
+            (location, version),
+            lambda into: self.copy(source, into),
+            location,
+            is_private=True,
+        )
         return folder / source.file_name
 
     def copy(self, source: Source, folder: Path) -> Path:
@@ -111,7 +118,7 @@ class Sources:
         """A local job runs where it is, under the path that it was given by."""
         source = self.find(location)
         if not source.location.startswith("/"):
-            return self.local(source) if location.endswith(".jar") else self.copy(source, scratch)
+            return self.local(source) if source.suffix == ".jar" else self.copy(source, scratch)
         path = self.local(source)
         return Path(location) if os.path.abspath(location) == source.location else path
 

@@ -18,7 +18,17 @@ from msgspec import Struct
 
 from lochan.core.errors import AnalysisError, Unsupported
 from lochan.jobs.compatibility import manifest_of
-from lochan.jobs.job import ARCHIVES, DEPLOY_MODE, FILES, JARS, MASTER, PACKAGES, PY_FILES, Job
+from lochan.jobs.job import (
+    ARCHIVES,
+    DEPLOY_MODE,
+    FILES,
+    JARS,
+    MASTER,
+    PACKAGES,
+    PROXY_USER,
+    PY_FILES,
+    Job,
+)
 from lochan.jobs.properties import write_properties
 from lochan.jobs.requirements import VIRTUALENV, archive_of, job_requirements
 from lochan.jobs.sources import Source, Sources, read_text, storage_errors
@@ -28,7 +38,6 @@ from lochan.spark_connect.deployment import is_local
 from lochan.storage.locations import escape
 
 _DRIVER = SPARK_SIDE / "lochan_driver.py"
-_PROXY_USER = "spark.lochan.proxyUser"
 _REQUIREMENTS = "lochan-requirements"
 _S3 = re.compile(r"\bs3[an]?://|\bfs\.s3a\.")
 
@@ -46,7 +55,7 @@ class Launch(Struct, frozen=True):
 
 def run_job(job: Job) -> int:
     with prepare_job(job) as (command, env):
-        is_script = job.location.endswith(".scala")  # whose shell must not wait for more
+        is_script = Source(job.location).suffix == ".scala"  # whose shell must not wait for more
         return _wait(command, env, subprocess.DEVNULL if is_script else None)
 
 
@@ -188,7 +197,7 @@ def _launch(
     settings = {k: v for k, v in settings.items() if not k.startswith(done) and (v or k in conf)}
     write_properties(path := scratch / "spark.properties", settings)
     env["LOCHAN_SETTINGS_FILE"] = str(path)
-    proxy = ("--proxy-user", conf[_PROXY_USER]) if _PROXY_USER in conf else ()
+    proxy = ("--proxy-user", conf[PROXY_USER]) if PROXY_USER in conf else ()
     return Launch(libraries.spark.home, ("--properties-file", str(path), *proxy), env)
 
 

@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 from lochan.core.errors import LochanError
-from lochan.jobs.check.findings import Finding, Refusal, SourceFile
+from lochan.jobs.check.findings import Finding, Refusal, SourceFile, attempt
 from lochan.jobs.check.plans import PlanChecker
-from lochan.jobs.embedded_runner import for_session, needs_jvm
+from lochan.jobs.embedded_runner import check_user, for_session, needs_jvm
 from lochan.jobs.job import PY_FILES
 from lochan.jobs.sources import read_text
 from lochan.session.session import Session
@@ -20,11 +20,10 @@ def check_job(path: Path, conf: Mapping[str, str]) -> list[Finding]:
         return [Finding(str(path), 0, "refused", str(needs_jvm(path.suffix)))]
     with closing(Session()) as session:
         checker = PlanChecker(session)
-        findings = [
-            Finding(str(path), 0, "refused", str(refusal.error))
-            for key, value in for_session(conf).items()
-            for refusal in checker.setting(key, value)
-        ]
+        refusals = list(attempt("", check_user, conf))
+        for key, value in for_session(conf).items():
+            refusals += checker.setting(key, value)
+        findings = [Finding(str(path), 0, "refused", str(one.error)) for one in refusals]
         if path.suffix == ".sql":
             findings += _script(SourceFile(str(path), read_text(path)), session, checker)
         else:

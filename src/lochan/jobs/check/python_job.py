@@ -335,7 +335,7 @@ class _Module:
         given, named = values.as_argument(given), values.as_argument(named)
         texts = [one for one in given if isinstance(one, str)]
         has_gaps = any(UNKNOWN in text for text in texts)
-        is_condition = name in ("filter", "where") and texts != [UNKNOWN]
+        is_condition = name in ("filter", "where") and len(given) == 1 and texts != [UNKNOWN]
         if has_gaps and (is_condition or name in ("sql", "expr", "selectExpr")):
             part = "This SQL" if texts == [UNKNOWN] else "A part of this SQL"
             self._cannot_tell(node, f"{part} is computed when the job runs.")

@@ -90,8 +90,8 @@ def _is_plain(value: Any) -> bool:
 def _filled(template: str, field: str, given: list[Any], named: Mapping[str, Any]) -> str:
     parts: list[Any] = re.split(field, template)
     following = iter(given)
+    known = {str(index): value for index, value in enumerate(given)} | dict(named)
     for at in range(1, len(parts), 2):
         name = parts[at]
-        known = {str(index): value for index, value in enumerate(given)} | dict(named)
         parts[at] = known.get(name, ANYTHING) if name else next(following, ANYTHING)
     return joined(parts)

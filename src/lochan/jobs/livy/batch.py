@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from lochan.core.errors import IllegalArgument
 from lochan.jobs.livy.process import Process
 from lochan.jobs.livy.records import Record, now
-from lochan.jobs.livy.redaction import Redactor
 from lochan.jobs.livy.store import Store
+from lochan.jobs.redaction import Redactor
 
 _log = logging.getLogger(__name__)
 

@@ -2,22 +2,23 @@
 
 import logging
 import os
+import sqlite3
 import threading
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from lochan.core.errors import IllegalArgument
-from lochan.jobs.job import DEPLOY_MODE, with_defaults
+from lochan.core.errors import IllegalArgument, Unsupported
+from lochan.jobs.job import DEPLOY_MODE, PROXY_USER, uses_spark, with_defaults
 from lochan.jobs.livy import messages
 from lochan.jobs.livy.batch import Batch, submit_command
 from lochan.jobs.livy.records import COLLECTIONS, Collection, Record, now
-from lochan.jobs.livy.redaction import Redactor
 from lochan.jobs.livy.session import NotReady, Session, abandon_statements
 from lochan.jobs.livy.store import Store
+from lochan.jobs.redaction import Redactor
+from lochan.spark_connect.deployment import ENGINE
 
 _log = logging.getLogger(__name__)
 _NAME_LENGTH = 1_000
@@ -32,7 +33,10 @@ class Limits(Struct, frozen=True):
 
 
 class Manager:
-    """`conf` and the properties file hold the settings that every job starts from."""
+    """`conf` and the properties file hold the settings that every job starts from.
+
+    As in Livy, a request's `proxyUser` counts only on a server that `impersonates`.
+    """
 
     def __init__(
         self,
@@ -41,12 +45,14 @@ class Manager:
         token: str,
         limits: Limits,
         properties_file: Path | None = None,
+        impersonates: bool = False,
     ) -> None:
         self._given, self._properties_file = dict(conf), properties_file
         self.conf = self._settings({})
         self.store = Store(folder)
         self.redactor = Redactor([("token", token), *os.environ.items(), *self.conf.items()])
         self._limits = limits
+        self._impersonates = impersonates
         self._lock = threading.RLock()
         self._jobs: dict[Collection, dict[int, Batch]] = {name: {} for name in COLLECTIONS}
         self._queues: dict[Collection, list[Batch]] = {name: [] for name in COLLECTIONS}
@@ -66,21 +72,37 @@ class Manager:
             record.state, record.ended = "dead", now()
             self.store.save(record)
 
-    def create_batch(self, request: messages.BatchRequest, owner: str | None) -> Record:
-        conf, arguments = self._settings(request.settings()), request.arguments()
-        file = messages.absolute(request.file)
+    def create(self, request: messages.JobRequest, owner: str | None) -> Record:
+        if isinstance(request, messages.BatchRequest):
+            return self._admit(self._batch(request, owner))
+        return self._admit(self._session(request, owner))
+
+    def _batch(self, request: messages.BatchRequest, owner: str | None) -> Batch:
+        conf = self._as_user(self._settings(request.settings()), request.proxy_user)
+        file, arguments = messages.absolute(request.file), request.arguments()
         command = submit_command(conf, file, arguments, request.class_name)
         redactor = self.redactor.for_job(conf, arguments)
-        record = _record("batches", request, owner, redactor, args=redactor.arguments(arguments))
-        return self._admit(Batch(record, self.store, redactor, command))
+        record = _record("batches", request, owner, conf, redactor)
+        record.request["args"] = redactor.arguments(arguments)
+        return Batch(record, self.store, redactor, command)
 
-    def create_session(self, request: messages.SessionRequest, owner: str | None) -> Record:
-        conf = self._settings({DEPLOY_MODE: "client"} | request.settings())
-        redactor = self.redactor.for_job(conf, ())
+    def _session(self, request: messages.SessionRequest, owner: str | None) -> Session:
         kind = messages.kind(request.kind or "shared")
-        record = _record("sessions", request, owner, redactor, kind=kind)
-        idle_seconds = self._limits.idle_seconds
-        return self._admit(Session(record, self.store, redactor, conf, request, idle_seconds))
+        conf = self._settings({DEPLOY_MODE: "client"} | request.settings())
+        conf |= {ENGINE: "spark"} if kind == "spark" else {}
+        conf = self._as_user(conf, request.proxy_user)
+        redactor = self.redactor.for_job(conf, ())
+        record = _record("sessions", request, owner, conf, redactor)
+        record.request["kind"] = kind
+        return Session(record, self.store, redactor, conf, request, self._limits.idle_seconds)
+
+    def _as_user(self, conf: dict[str, str], user: str | None) -> dict[str, str]:
+        if not (user and self._impersonates):
+            return conf
+        if not uses_spark(conf):
+            advice = f"Leave it out, or run the job on real Spark, with {ENGINE}=spark."
+            raise Unsupported("proxyUser on the embedded engine", advice)
+        return conf | {PROXY_USER: user}
 
     def _admit(self, job: Batch) -> Record:
         record = job.record
@@ -100,6 +122,8 @@ class Manager:
                     f"{places} {record.collection} are running, and {len(queue)} are waiting."
                 )
             self.store.add(record)
+            if record.request["proxyUser"] and not self._impersonates:
+                job.log("proxyUser is not used: the server was started without --impersonate.")
             if len(jobs) >= places:
                 job.log(f"Waiting in the queue: at most {places} {record.collection} run at once.")
             jobs[record.id] = job
@@ -110,7 +134,8 @@ class Manager:
 
     def _start_next(self, collection: Collection) -> None:
         jobs, queue = self._jobs[collection], self._queues[collection]
-        if queue and len(jobs) - len(queue) < getattr(self._limits, collection):
+        has_room = len(jobs) - len(queue) < getattr(self._limits, collection)
+        if queue and has_room and not self._closing.is_set():
             threading.Thread(target=self._run, args=(queue.pop(0),), daemon=True).start()
 
     def _run(self, job: Batch) -> None:
@@ -159,13 +184,16 @@ class Manager:
             for job in list(self._jobs["sessions"].values()):
                 if isinstance(job, Session) and (reason := job.expiry()):
                     _log.warning("Deleting session %d: %s.", job.record.id, reason)
-                    self.delete(job.record)
+                    try:
+                        self.delete(job.record)
+                    except sqlite3.Error as error:  # the other sessions must still expire
+                        _log.warning("Its record stays: %s.", error)
 
     def close(self) -> None:
         with self._lock:
             self._closing.set()
             jobs = [job for collection in self._jobs.values() for job in collection.values()]
-        for job in reversed(jobs):  # the queue first, so that nothing more starts
+        for job in jobs:
             self._signal(job, "The server was stopped.")
         for job in jobs:
             job.ended.wait()
@@ -174,10 +202,10 @@ class Manager:
 
 def _record(
     collection: Collection,
-    request: messages.BatchRequest | messages.SessionRequest,
+    request: messages.JobRequest,
     owner: str | None,
+    conf: Mapping[str, str],
     redactor: Redactor,
-    **shown: Any,
 ) -> Record:
     if len(request.name or "") > _NAME_LENGTH:
         raise IllegalArgument(f"A name has at most {_NAME_LENGTH} characters.")
@@ -187,5 +215,6 @@ def _record(
     }
     for key in ("jars", "pyFiles", "files", "archives"):
         fields[key] = [redactor.text(path) for path in fields[key] or ()]
-    fields |= shown | {"conf": redactor.conf(request.given_conf())}
-    return Record(collection, -1, redactor.data(request.name), redactor.data(owner), fields, now())
+    fields["conf"] = redactor.conf(request.given_conf())
+    name, owner, user = redactor.data([request.name, owner, conf.get(PROXY_USER)])
+    return Record(collection, -1, name, owner, fields, now(), proxy_user=user)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from lochan.core.errors import IllegalArgument, Unsupported
+from lochan.storage.locations import has_scheme
 
 Kind = Literal["spark", "pyspark", "sql", "shared"]
 _Body = TypeVar("_Body")
@@ -86,6 +87,9 @@ class SessionRequest(_JobRequest, kw_only=True):
     idle_timeout: str | None = None
 
 
+JobRequest = BatchRequest | SessionRequest
+
+
 class StatementRequest(Struct, forbid_unknown_fields=True):
     code: str
     kind: str | None = None
@@ -113,8 +117,9 @@ def kind(name: str) -> Kind:
 
 
 def absolute(path: str) -> str:
-    if not re.match(r"/|[A-Za-z][A-Za-z0-9+.-]*:/", path):
-        raise IllegalArgument(f"Path '{path}' is not absolute.")
+    if not (path.startswith("/") or has_scheme(path)):
+        advice = "Give a whole path, or a URI, that the server can read."
+        raise IllegalArgument(f"Path '{path}' is not absolute. {advice}")
     return path
 
 

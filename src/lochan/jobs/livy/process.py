@@ -17,7 +17,7 @@ import msgspec
 GRACE_SECONDS = 5  # from the interrupt to the kill
 LINE_BYTES = 2**16
 # The server's token, and what would send a job's session to some other server.
-_WITHHELD = ("LOCHAN_TOKEN", "SPARK_CONNECT_AUTHENTICATE_TOKEN", "SPARK_REMOTE")
+_WITHHELD = ("LOCHAN_TOKEN", "AZDATA_PASSWORD", "SPARK_CONNECT_AUTHENTICATE_TOKEN", "SPARK_REMOTE")
 
 
 class Process:

@@ -24,6 +24,7 @@ class Record(Struct):
     exit_code: int | None = None
     app_id: str | None = None
     spark_ui_url: str | None = None
+    proxy_user: str | None = None  # whom it runs as, if not the server's user
 
 
 class Statement(Struct):

@@ -30,6 +30,7 @@ async def _body(request: Request) -> bytes:
 Body = Annotated[bytes, Depends(_body)]
 From = Annotated[int | None, Query(alias="from", ge=-_INT, lt=_INT)]
 Size = Annotated[int | None, Query(ge=-_INT, lt=_INT)]
+DoAs = Annotated[str | None, Query(alias="doAs")]
 StatementId = Annotated[int, Path(ge=-_INT, lt=_INT)]
 
 
@@ -76,7 +77,7 @@ def _view(manager: Manager, record: Record) -> dict[str, Any]:
         "id": record.id,
         "name": record.name,
         "owner": record.owner,
-        "proxyUser": None,  # as in a Livy without impersonation: jobs run as the server's user
+        "proxyUser": record.proxy_user,
         "state": record.state,
         "appId": record.app_id,
         "appInfo": {"driverLogUrl": None, "sparkUiUrl": record.spark_ui_url},
@@ -100,13 +101,14 @@ def _jobs(manager: Manager, collection: Collection) -> APIRouter:
 
     @router.post("")
     @router.post("/")
-    def create(request: Request, body: Body) -> Response:
-        if collection == "batches":
-            batch = messages.decode(body, messages.BatchRequest)
-            record = manager.create_batch(batch, request.user)
-        else:
-            session = messages.decode(body, messages.SessionRequest)
-            record = manager.create_session(session, request.user)
+    def create(request: Request, body: Body, do_as: DoAs = None) -> Response:
+        job: messages.JobRequest = (
+            messages.decode(body, messages.BatchRequest)
+            if collection == "batches"
+            else messages.decode(body, messages.SessionRequest)
+        )
+        job.proxy_user = do_as or job.proxy_user
+        record = manager.create(job, request.user)
         return _json(_view(manager, record), 201, f"/{collection}/{record.id}")
 
     @router.get("/{id}")

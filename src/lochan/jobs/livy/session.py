@@ -2,6 +2,7 @@
 
 import shutil
 import socket
+import sqlite3
 import tempfile
 import threading
 import time
@@ -20,9 +21,8 @@ from lochan.jobs.livy import messages
 from lochan.jobs.livy.batch import Batch, submit_command
 from lochan.jobs.livy.process import Process
 from lochan.jobs.livy.records import Record, Statement, now
-from lochan.jobs.livy.redaction import Redactor
 from lochan.jobs.livy.store import Store
-from lochan.spark_connect.deployment import ENGINE
+from lochan.jobs.redaction import Redactor
 
 OUTPUT_BYTES = 64 * 2**20
 WAITING_STATEMENTS = 100
@@ -63,8 +63,6 @@ class Session(Batch):
             raise IllegalArgument(f"{_SQL_ROWS} should be a count of rows, not '{rows}'.")
         if conf[DEPLOY_MODE] != "client":
             raise IllegalArgument("A session's driver runs beside the server: use client mode.")
-        if self._kind == "spark":
-            conf[ENGINE] = "spark"
         conf.setdefault("spark.app.name", "livy-session")
         command = submit_command(conf, str(_MAIN), [self._kind, rows, str(OUTPUT_BYTES)])
         super().__init__(record, store, redactor, command)
@@ -234,9 +232,10 @@ class Session(Batch):
         return None
 
     def _interrupt(self) -> None:
-        self.record.state = "shutting_down"
-        self._store.save(self.record)
         super()._interrupt()
+        self.record.state = "shutting_down"
+        with suppress(sqlite3.Error):  # a session must stop on a full disk too
+            self._store.save(self.record)
 
     def finish(self) -> None:
         with self._lock, self._resources:

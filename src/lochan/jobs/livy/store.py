@@ -75,9 +75,8 @@ class Store:
             "PRAGMA foreign_keys = ON;"
         )
         if version == 0:
-            self.scratch.mkdir(
-                mode=0o700
-            )  # fails if it is someone's own, which must not be emptied
+            # This fails if the folder is someone's own, which must not be emptied.
+            self.scratch.mkdir(mode=0o700)
             self._db.executescript(_SCHEMA)
         shutil.rmtree(self.scratch, ignore_errors=True)
         self.scratch.mkdir(mode=0o700, exist_ok=True)

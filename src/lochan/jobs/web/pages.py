@@ -1,7 +1,7 @@
 """Jobs with their logs, and tables with their history. No page changes anything."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from lochan.core.errors import LochanError
 from lochan.jobs.livy.manager import Manager
 from lochan.jobs.livy.records import COLLECTIONS, Collection, Record, now
 from lochan.jobs.web.chart import chart, size_text
+from lochan.storage.locations import storage_settings
 
 if TYPE_CHECKING:
     from lochan.planning.statement import Statement
@@ -27,8 +28,6 @@ _POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self';"
     " form-action 'self'; base-uri 'none'"
 )
-# The engine would refuse some settings that are meant for jobs on real Spark.
-_ABOUT_TABLES = ("spark.sql.warehouse.dir", "spark.hadoop.", "spark.lochan.storage.")
 
 
 def add_pages(app: FastAPI, manager: Manager) -> None:
@@ -80,53 +79,48 @@ class _Pages:
         return self._render("job", job=record, skipped=skipped, lines=lines)
 
     def tables(self) -> Response:
-        try:
-            with self._statement() as statement:
-                catalog = statement.catalog
-                entries = [e for name in catalog.databases() for e in catalog.store.tables(name)]
-                return self._render("tables", entries=entries, catalog=catalog)
-        except LochanError as error:
-            return self._failure(error)
+        def page(statement: "Statement") -> Response:
+            catalog = statement.catalog
+            entries = [e for name in catalog.databases() for e in catalog.store.tables(name)]
+            return self._render("tables", entries=entries, catalog=catalog)
+
+        return self._in_statement(page)
 
     def table(self, database: str, name: str) -> Response:
         from lochan.core.json_types import schema_from_json
 
-        try:
-            with self._statement() as statement:
-                entry = statement.catalog.find((database, name))
-                if entry is None:
-                    raise statement.catalog.not_found((database, name))
-                title = f"{entry.database}.{entry.name}"
-                if entry.kind != "view":
-                    return self._table(title, statement.table_for(entry))
-                schema = schema_from_json(entry.schema)
-                return self._render("view", title=title, schema=schema, text=entry.view_text)
-        except LochanError as error:
-            return self._failure(error)
+        def page(statement: "Statement") -> Response:
+            if (entry := statement.catalog.find((database, name))) is None:
+                raise statement.catalog.not_found((database, name))
+            title = f"{entry.database}.{entry.name}"
+            if entry.kind != "view":
+                return self._table(title, statement.table_for(entry))
+            schema = schema_from_json(entry.schema)
+            return self._render("view", title=title, schema=schema, text=entry.view_text)
+
+        return self._in_statement(page)
 
     def path(self, format: str, location: str) -> Response:
-        try:
-            with self._statement() as statement:
-                table = statement.table_at(statement.format_name(format), location.strip())
-                return self._table(table.location.rpartition("/")[2], table)
-        except LochanError as error:
-            return self._failure(error)
+        def page(statement: "Statement") -> Response:
+            table = statement.table_at(statement.format_name(format), location.strip())
+            return self._table(table.location.rpartition("/")[2], table)
+
+        return self._in_statement(page)
 
     def _table(self, title: str, table: "Table") -> Response:
         snapshot, versions = table.snapshot(), table.history(VERSIONS)
         return self._render("table", title=title, snapshot=snapshot, versions=versions)
 
-    @contextmanager
-    def _statement(self) -> Iterator["Statement"]:
+    def _in_statement(self, page: Callable[["Statement"], Response]) -> Response:
         from lochan.session.session import Session
 
-        conf = {k: v for k, v in self._manager.conf.items() if k.startswith(_ABOUT_TABLES)}
-        with closing(Session(conf)) as session, session.statement() as statement:
-            yield statement
-
-    def _failure(self, error: LochanError) -> Response:
-        status = 404 if error.error_class.endswith("NOT_FOUND") else 400
-        return self._render("error", status, message=error.message)
+        try:
+            conf = storage_settings(self._manager.conf)
+            with closing(Session(conf)) as session, session.statement() as statement:
+                return page(statement)
+        except LochanError as error:
+            status = 404 if error.error_class.endswith("NOT_FOUND") else 400
+            return self._render("error", status, message=error.message)
 
     def _render(self, template: str, status: int = 200, **values: Any) -> Response:
         text = self._templates.get_template(f"{template}.html").render(values)

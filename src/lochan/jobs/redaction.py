@@ -16,7 +16,7 @@ _PATTERNS = [
     for pattern in (
         rf"""((?:{_NAME})[\w.-]{{0,100}}+["']?\ ?[=:]\ ?)(?:{_QUOTED}|[^\s,;&"')}}]+)""",
         rf"""(\.(?:{_NAME})[\w.-]{{0,100}}+["'],\ ?|["']password["'],\ ?){_QUOTED}""",
-        r"""(authorization["']?:\ ?["']?\w{1,20}+\ |[?&](?:sig|x-amz-signature)=)[^\s&"']+""",
+        r"""(authorization["']?:\ ?["']?\w{1,20}+\ |[?&](?:sig|[\w-]{0,9}signature)=)[^\s&"']+""",
     )
 ]
 _SHORTEST = 6  # a shorter value, such as `true`, would match ordinary text
