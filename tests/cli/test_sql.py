@@ -64,6 +64,19 @@ def test_formats(sql):
     )
 
 
+def test_json_of_values_that_python_has_no_form_for(sql):
+    query = """
+        select parse_json('{"a":[1,null]}') v, cast(null as variant) n, interval 14 months y,
+          array(interval 1 day) d, named_struct('a', 1, 'a', null) s;
+        select date'+10000-01-01' far"""
+    done = sql("-e", query, "--format", "json")
+    assert done.stdout == (
+        """{"v":{"a":[1,null]},"n":null,"y":"INTERVAL '14' MONTH","d":["INTERVAL '1' DAY"],"""
+        """"s":{"a":1,"a":null}}\n"""
+    )
+    assert 'as "far" has. Cast it to a string' in done.stderr
+
+
 def test_a_script_as_windows_saves_it(sql, tmp_path):
     (tmp_path / "a.sql").write_bytes("\ufeff-- é\r\nselect 'é;' as a;\r\n".encode())
     assert objects(sql("-f", "a.sql", "--format", "json")) == [{"a": "é;"}]
@@ -109,3 +122,15 @@ def test_a_procedure_is_found_in_a_fresh_process(sql):
     script = "create table t using hudi as select 1 as id; call show_commits('t')"
     [commit] = objects(sql("--format", "json", "-e", script))
     assert commit["total_records_written"] == 1
+
+
+@pytest.mark.parametrize(
+    ("script", "place"),
+    [
+        ("select 1;\n\nselect 2; select 1,,2", "line 3, column 20"),
+        ("select 1;\n  select\n1,,2", "line 3, column 3"),
+    ],
+)
+def test_a_syntax_error_has_its_place_in_the_file(sql, tmp_path, script, place):
+    (tmp_path / "job.sql").write_text(script)
+    assert f"({place})" in sql("-f", "job.sql").stderr

@@ -13,14 +13,16 @@ import pyarrow as pa
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow_schema
+from lochan.core.errors import Unsupported
 from lochan.plan import relations as rel
 from lochan.plan.catalog_commands import SetTimeZone
 from lochan.plan.commands import Command, Set
-from lochan.plan.expressions import Attribute, Expression, FunctionCall
+from lochan.plan.expressions import Attribute, Expression, FunctionCall, Literal
 from lochan.session.display import display_rows, format_table
 from lochan.session.session import Session
 
 _json = msgspec.json.Encoder(decimal_format="number")
+_OPAQUE = t.VariantType | t.YearMonthIntervalType | t.DayTimeIntervalType | t.CalendarIntervalType
 _NEEDS_QUOTES = re.compile(r'^$|[,"\r\n]')
 
 
@@ -42,6 +44,12 @@ def print_result(session: Session, plan: rel.Relation | Command, format: str) ->
     sys.stdout.flush()
 
 
+def _by_position(query: rel.Relation, count: int) -> tuple[rel.Relation, list[Expression]]:
+    """A result's names may repeat."""
+    names = tuple(f"c{index}" for index in range(count))
+    return rel.ToDF(query, names), [Attribute((name,)) for name in names]
+
+
 def _csv_lines(session: Session, query: rel.Relation) -> Iterator[str]:
     """NULL is nothing, and the empty string is `""`, as Spark writes them."""
 
@@ -49,8 +57,7 @@ def _csv_lines(session: Session, query: rel.Relation) -> Iterator[str]:
         return ",".join(map(_csv_cell, cells)) + "\n"
 
     names = session.schema(query).names
-    columns = [Attribute((f"c{index}",)) for index in range(len(names))]
-    numbered = rel.ToDF(query, tuple(column.parts[0] for column in columns))
+    numbered, columns = _by_position(query, len(names))
     batches = session.execute(rel.Project(numbered, tuple(map(_text, columns)))).batches
     yield line(names)
     for batch in batches:
@@ -71,7 +78,11 @@ def _csv_cell(text: str | None) -> str:
 def _json_lines(session: Session, query: rel.Relation) -> Iterator[str]:
     from lochan.core.zones import parse_zone
 
-    result = session.execute(query)
+    schema = session.schema(query)
+    numbered, columns = _by_position(query, len(schema.fields))
+    as_json = [_needs_to_json(field.type) for field in schema.fields]
+    values = (_to_json(one) if wraps else one for one, wraps in zip(columns, as_json, strict=True))
+    batches = session.execute(rel.Project(numbered, tuple(values))).batches
     zone = parse_zone(session.settings.time_zone)
 
     def plain(value: Any, data_type: t.DataType) -> Any:
@@ -94,10 +105,34 @@ def _json_lines(session: Session, query: rel.Relation) -> Iterator[str]:
                 return {field.name: plain(value[field.name], field.type) for field in fields}
         return value
 
-    keys = [_json.encode(name).decode() for name in result.schema.names]
-    for batch in result.batches:
-        columns = [
-            [f"{key}:{_json.encode(plain(v, field.type)).decode()}" for v in column.to_pylist()]
-            for key, field, column in zip(keys, result.schema.fields, batch, strict=True)
-        ]
-        yield from (f"{{{','.join(row)}}}\n" for row in zip(*columns, strict=True))
+    def members(field: t.StructField, is_json: bool, column: pa.Array) -> list[str]:
+        key = _json.encode(field.name).decode()
+        try:
+            values = column.to_pylist()
+            texts = [
+                v[1:-1] if is_json else _json.encode(plain(v, field.type)).decode() for v in values
+            ]
+        except OverflowError:
+            feature = f"a year outside 1 to 9999 in --format json, as {key} has"
+            raise Unsupported(feature, "Cast it to a string, or use --format csv.") from None
+        return [f"{key}:{text}" for text in texts]
+
+    for batch in batches:
+        rows = zip(*map(members, schema.fields, as_json, batch), strict=True)
+        yield from (f"{{{','.join(row)}}}\n" for row in rows)
+
+
+def _needs_to_json(data_type: t.DataType) -> bool:
+    """Whether Python's value would show only how it is stored, or lose a field."""
+    return any(
+        len(set(one.names)) < len(one.fields)
+        if isinstance(one, t.StructType)
+        else isinstance(one, _OPAQUE)
+        for one in t.nested_types(data_type)
+    )
+
+
+def _to_json(column: Expression) -> Expression:
+    """In an array, since Spark's function takes no bare value."""
+    option = tuple(Literal(word, t.STRING) for word in ("ignoreNullFields", "false"))
+    return FunctionCall("to_json", (FunctionCall("array", (column,)), FunctionCall("map", option)))
