@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import pyarrow as pa
 
 from lochan.core import types as t
+from lochan.engine.arrow_conditions import rows_where
 from lochan.engine.engine import Engine
 from lochan.plan import build, typed
 from lochan.plan import operators as op
@@ -45,14 +46,24 @@ def prune(
     condition = build.all_of(map(tests.may_hold, predicates))
     if condition == TRUE:
         return files
-    number = typed.new_column("number", t.LONG)
-    read = typed.column_ids(condition)
-    inputs = [(number, pa.arange(0, files.num_rows))]
-    inputs += [pair for pair in tests.inputs if pair[0].id in read]
+    kept = rows_where(condition, {column.id: values for column, values in tests.inputs})
+    if kept is None:
+        kept = _rows_where(engine, condition, tests.inputs, files.num_rows)
+    return take(files, kept)
+
+
+def _rows_where(
+    engine: Engine,
+    condition: Expression,
+    inputs: Sequence[tuple[Column, pa.ChunkedArray]],
+    count: int,
+) -> pa.Array:
+    number, read = typed.new_column("number", t.LONG), typed.column_ids(condition)
+    inputs = [(number, pa.arange(0, count)), *(pair for pair in inputs if pair[0].id in read)]
     table = pa.Table.from_arrays([values for _, values in inputs], [""] * len(inputs))
     source = op.ArrowScan(tuple(column for column, _ in inputs), table)
     kept = engine.collect(op.project(op.where(source, condition), [number]))[0]
-    return files if len(kept) == files.num_rows else take(files, longs(sorted(kept.to_pylist())))
+    return longs(sorted(kept.to_pylist()))
 
 
 def reads_only(columns: Sequence[Column], predicate: Expression, names: Sequence[str]) -> bool:
@@ -131,7 +142,7 @@ class _FileTests:
         if name in ("<", "<=", "="):
             tests.append(build.compare("<" if name == "<" else "<=", minimum, value))
         if name == "startswith" and value.type == t.STRING:
-            tests.append(build.native(t.BOOLEAN, "$0 <= $1 OR starts_with($0, $1)", minimum, value))
+            tests.append(_or_starts_with(build.compare("<=", minimum, value), minimum, value))
         if name not in ("<", "<="):
             tests.append(_reaches(maximum, name, value))
         return _unless_false(build.all_of(tests))
@@ -160,7 +171,7 @@ class _FileTests:
 
 def _reaches(maximum: Expression, name: str, value: Expression) -> Expression:
     if value.type == t.STRING:
-        return build.native(t.BOOLEAN, "$0 >= $1 OR starts_with($1, $0)", maximum, value)
+        return _or_starts_with(build.compare(">=", maximum, value), value, maximum)
     if isinstance(value.type, t.FloatType | t.DoubleType):
         # NaN is above every number, and the maximum may have left it out.
         equal = build.native(t.BOOLEAN, "$0 >= $1 OR isnan($1)", maximum, value)
@@ -168,6 +179,11 @@ def _reaches(maximum: Expression, name: str, value: Expression) -> Expression:
     if name == "startswith":
         return TRUE
     return build.compare(">" if name == ">" else ">=", maximum, value)
+
+
+def _or_starts_with(condition: Expression, text: Expression, prefix: Expression) -> Expression:
+    starts = Call(t.BOOLEAN, True, "startswith", "starts_with($0, $1)", (text, prefix))
+    return build.any_of([condition, starts])
 
 
 def _path(expression: Expression) -> tuple[str, ...] | None:
@@ -196,7 +212,7 @@ def keeps_order(source: t.DataType, target: t.DataType) -> bool:
 
 
 def _unless_false(condition: Expression) -> Expression:
-    return Call(t.BOOLEAN, False, "native", "coalesce($0, TRUE)", (condition,))
+    return Call(t.BOOLEAN, False, "isnotfalse", "coalesce($0, TRUE)", (condition,))
 
 
 def _any_of(conditions: Sequence[Expression]) -> Expression:
