@@ -13,6 +13,7 @@ from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.typed import Column, Expression
 from lochan.planning.counting import distinct_from_counts, from_counts
+from lochan.planning.padding import padded_scan
 from lochan.planning.user_calls import into_join, isolate, isolate_join
 
 
@@ -34,7 +35,7 @@ def _narrow(plan: op.Operator, needed: set[int], predicates: list[Expression]) -
     predicates = _within(predicates, _ids(plan.output)) if predicates else []
     if isinstance(plan, op.Scan):
         needed = needed.union(*map(typed.column_ids, predicates))
-        return plan.source.scan([c for c in plan.output if c.id in needed], predicates)
+        return padded_scan(plan.source, [c for c in plan.output if c.id in needed], predicates)
     if isinstance(plan, op.Project):
         kept = [index for index, column in enumerate(plan.output) if column.id in needed]
         output = tuple(plan.output[index] for index in kept)
