@@ -96,7 +96,8 @@ def _run(session: "Session", text: str, format: str) -> None:
         statements = split_statements(text)
         for statement in statements:
             try:
-                print_result(session, session.parse(statement.text), format)
+                plan = session.parse(statement.text, (statement.line, statement.column))
+                print_result(session, plan, format)
             except LochanError as error:
                 if len(statements) > 1:
                     error.add_note(f"In the statement that begins on line {statement.line}.")

@@ -23,6 +23,7 @@ from lochan.plan.relations import Pinned, Relation
 from lochan.planning.statement import Statement
 from lochan.session import progress
 from lochan.session.variables import substitute
+from lochan.sql.cursor import START, Place
 from lochan.sql.parser import parse_statement
 
 # Plans are walked by recursion, and a long DataFrame chain is a deep plan.
@@ -66,8 +67,8 @@ class Session:
         if self._owns_engine:
             self.engine.close()
 
-    def parse(self, text: str) -> Relation | Command:
-        return parse_statement(substitute(text, self.settings))
+    def parse(self, text: str, origin: Place = START) -> Relation | Command:
+        return parse_statement(substitute(text, self.settings), origin)
 
     def schema(self, plan: Relation | Command, memo: Memo | None = None) -> StructType:
         """Never runs a command."""

@@ -22,7 +22,9 @@ from lochan.sql.lexer import (
 )
 
 T = TypeVar("T")
+Place = tuple[int, int]  # a line and a column
 
+START = 1, 1
 MAX_CHARACTERS = 32 * 2**20
 MAX_NESTING = 256
 MAX_CHAIN = 5_000
@@ -43,7 +45,7 @@ def is_identifier(key: str) -> bool:
 class Cursor:
     """`key` is the current token's key. Nothing ever goes back, so parsing takes linear time."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, origin: Place = START) -> None:
         if len(text) > MAX_CHARACTERS:
             raise ParseError(
                 "STATEMENT_TOO_LARGE",
@@ -52,6 +54,7 @@ class Cursor:
         if not text.isascii() and re.search("[\ud800-\udfff]", text):
             raise ParseError("INVALID_UTF8_STRING", "The statement is not valid UTF-8 text.")
         self.text = text
+        self._origin = origin
         self.keys: list[str] = []
         self._starts, self._ends = array("i"), array("i")
         self._scan()
@@ -295,7 +298,8 @@ class Cursor:
         """Points at the token with this index, or else at the current one."""
         offset = self._starts[self.index if index is None else index]
         line_start = self.text.rfind("\n", 0, offset) + 1
-        line, column = self.text.count("\n", 0, offset) + 1, offset - line_start + 1
+        line = self._origin[0] + self.text.count("\n", 0, offset)
+        column = offset - line_start + (1 if line_start else self._origin[1])
         before = self.text[max(line_start, offset - _SHOWN) : offset].replace("\t", " ")
         after = self.text[offset : offset + _SHOWN].partition("\n")[0].rstrip()
         place = f"(line {line}, column {column})\n{before}{after}\n{' ' * len(before)}^"

@@ -11,7 +11,7 @@ from lochan.plan.commands import Command
 from lochan.plan.expressions import Expression, Name
 from lochan.plan.relations import Relation
 from lochan.sql import expressions, queries, statements, types, windows
-from lochan.sql.cursor import MAX_NESTING, Cursor
+from lochan.sql.cursor import MAX_NESTING, START, Cursor, Place
 from lochan.sql.lexer import END
 
 T = TypeVar("T")
@@ -21,8 +21,9 @@ _FRAMES = 20 * MAX_NESTING + 2_000
 _NAME_PART = r"`(?:[^`]|``)*+`|[^.`]++"
 
 
-def parse_statement(text: str) -> Relation | Command:
-    return _parse(text, statements.statement)
+def parse_statement(text: str, origin: Place = START) -> Relation | Command:
+    """Errors count from `origin`, which is where the text begins in its script."""
+    return _parse(text, statements.statement, origin)
 
 
 def parse_query(text: str) -> Relation:
@@ -61,9 +62,9 @@ def parse_attribute_name(text: str) -> Name:
     return tuple(part[1:-1].replace("``", "`") if part[0] == "`" else part for part in parts)
 
 
-def _parse(text: str, rule: Callable[[Cursor], T]) -> T:
+def _parse(text: str, rule: Callable[[Cursor], T], origin: Place = START) -> T:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
-    c = Cursor(text)
+    c = Cursor(text, origin)
     if c.key == END:
         raise c.error("PARSE_EMPTY_STATEMENT", "Syntax error: the text is empty.")
     result = rule(c)

@@ -8,10 +8,11 @@ from lochan.sql.lexer import scan
 
 
 class Statement(Struct, frozen=True):
-    """`line` is where its text begins in the script, counted from 1."""
+    """`line` and `column` are where its text begins in the script, counted from 1."""
 
     text: str
     line: int
+    column: int
 
 
 def split_statements(text: str) -> list[Statement]:
@@ -25,10 +26,11 @@ def split_statements(text: str) -> list[Statement]:
         elif key != ";":
             spans.append([start, end])
         inside = key != ";"
-    statements, line, counted = [], 1, 0
+    statements, line, line_start, counted = [], 1, 0, 0
     for start, end in spans:
+        line_start = text.rfind("\n", counted, start) + 1 or line_start
         line, counted = line + text.count("\n", counted, start), start
-        statements.append(Statement(text[start:end], line))
+        statements.append(Statement(text[start:end], line, start - line_start + 1))
     return statements
 
 
