@@ -62,7 +62,7 @@ def _view(c: Cursor, name: Name) -> Command:
         return k.AlterViewProperties(name, properties.table_properties(c))
     if c.accept("UNSET"):
         (unset,) = _unset(c)
-        return k.AlterViewProperties(name, Options(), unset.keys, unset.if_exists)
+        return k.AlterViewProperties(name, Options(), unset.keys)
     if c.at("WITH", "SCHEMA"):
         c.skip()
         ddl.schema_binding(c)
@@ -194,8 +194,8 @@ def _set(c: Cursor) -> Alterations:
 
 def _unset(c: Cursor) -> tuple[a.UnsetProperties]:
     c.expect("TBLPROPERTIES")
-    if_exists = ddl.if_exists(c)
-    return (a.UnsetProperties(c.bracketed(properties.key), if_exists),)
+    ddl.if_exists(c)  # Spark 4 passes over a missing key either way
+    return (a.UnsetProperties(c.bracketed(properties.key)),)
 
 
 def _cluster(c: Cursor) -> Alterations:

@@ -33,8 +33,8 @@ def history_entry(
             return "SET TBLPROPERTIES", {"properties": dict(properties)}
         case a.SetComment(comment):
             return "SET TBLPROPERTIES", {"properties": {"comment": comment or ""}}
-        case a.UnsetProperties(keys, if_exists):
-            return "UNSET TBLPROPERTIES", {"properties": keys, "ifExists": if_exists}
+        case a.UnsetProperties(keys):
+            return "UNSET TBLPROPERTIES", {"properties": keys, "ifExists": True}
         case a.AddConstraint(name, condition):
             return "ADD CONSTRAINT", {"name": name, "expr": condition}
         case a.DropConstraint(name):
