@@ -124,3 +124,16 @@ def test_plan_ids_that_a_reconnected_client_uses_again_mean_new_frames(remote):
     first, second = remote.range(1), remote.range(2)
     second._plan._root_plan_id = first._plan._root_plan_id
     assert (first.cache().count(), second.count()) == (1, 2)
+
+
+@pytest.mark.integration
+def test_a_request_over_128_mib_is_refused_and_the_session_goes_on(remote):
+    def send(size):
+        request, _ = reattachable(remote, "select 1")
+        request.user_context.user_name = "x" * size
+        return list(remote.client._stub.ExecutePlan(request))
+
+    with pytest.raises(grpc.RpcError) as refused:
+        send(128 * 2**20)
+    assert refused.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+    assert send(127 * 2**20)[0].session_id == remote.session_id
