@@ -8,60 +8,123 @@ from lochan.core.spelling import warn_of_slip
 
 SPARK_VERSION = "4.1.0"  # the release whose behaviour Lochan follows
 
-DEFAULTS = {
-    "spark.sql.ansi.enabled": "true",
-    "spark.sql.caseSensitive": "false",
-    "spark.sql.legacy.sizeOfNull": "true",
-    "spark.sql.legacy.timeParserPolicy": "CORRECTED",
-    "spark.sql.mapKeyDedupPolicy": "EXCEPTION",
-    "spark.sql.shuffle.partitions": "200",
-    "spark.sql.sources.default": "parquet",
-    "spark.sql.sources.partitionOverwriteMode": "STATIC",
-    "spark.sql.storeAssignmentPolicy": "ANSI",
-    "spark.sql.warehouse.dir": "spark-warehouse",
-}
-
-# Settings that change results, with the one value that Lochan implements.
-FIXED = {
-    "spark.sql.ansi.doubleQuotedIdentifiers": "false",
-    "spark.sql.ansi.enforceReservedKeywords": "false",
-    "spark.sql.decimalOperations.allowPrecisionLoss": "true",
-    "spark.sql.files.ignoreCorruptFiles": "false",
-    "spark.sql.files.ignoreMissingFiles": "false",
-    "spark.sql.function.concatBinaryAsString": "false",
-    "spark.sql.function.eltOutputAsString": "false",
-    "spark.sql.groupByAliases": "true",
-    "spark.sql.groupByOrdinal": "true",
-    "spark.sql.orderByOrdinal": "true",
-    "spark.sql.parquet.binaryAsString": "false",
-    "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",
-    "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
-    "spark.sql.parquet.int96RebaseModeInRead": "CORRECTED",
-    "spark.sql.parquet.int96RebaseModeInWrite": "CORRECTED",
-    "spark.sql.parquet.writeLegacyFormat": "false",
-    "spark.sql.parser.escapedStringLiterals": "false",
-    "spark.sql.parser.quotedRegexColumnNames": "false",
-    "spark.sql.preserveCharVarcharTypeInfo": "false",
-    "spark.sql.retainGroupColumns": "true",
-    "spark.sql.timestampType": "TIMESTAMP_LTZ",
-}
-
-CHOICES = {
-    "spark.lochan.columnCache.enabled": ("true", "false"),
-    "spark.sql.ansi.enabled": ("true", "false"),
-    "spark.sql.caseSensitive": ("true", "false"),
-    "spark.sql.legacy.sizeOfNull": ("true", "false"),
-    "spark.sql.mapKeyDedupPolicy": ("exception", "last_win"),
-    "spark.sql.sources.partitionOverwriteMode": ("static", "dynamic"),
-    "spark.sql.storeAssignmentPolicy": ("ansi", "legacy", "strict"),
-}
-
 MEMORY = "spark.driver.memory"
 COLUMN_CACHE = "spark.lochan.columnCache.enabled"
 WAREHOUSE = "spark.sql.warehouse.dir"
 TIME_ZONE = "spark.sql.session.timeZone"
 TIME_PARSER_POLICY = "spark.sql.legacy.timeParserPolicy"
-_KNOWN = (*DEFAULTS, *FIXED, *CHOICES, MEMORY, TIME_ZONE, "spark.lochan.engine")
+_DELTA = "spark.databricks.delta."
+
+# The settings that the engine honours are these and NO_DEFAULT. docs/settings.md lists the same.
+DEFAULTS = {
+    "spark.connect.session.manager.defaultSessionTimeout": "60m",
+    f"{_DELTA}allowArbitraryProperties.enabled": "false",
+    f"{_DELTA}changeDataFeed.timestampOutOfRange.enabled": "false",
+    f"{_DELTA}delete.deletionVectors.persistent": "true",
+    f"{_DELTA}merge.deletionVectors.persistent": "true",
+    f"{_DELTA}optimize.clustering.mergeStrategy.minCubeSize.threshold": str(100 << 30),
+    f"{_DELTA}optimize.maxDeletedRowsRatio": "0.05",
+    f"{_DELTA}optimize.maxFileSize": str(1 << 30),
+    f"{_DELTA}optimize.minFileSize": str(1 << 30),
+    f"{_DELTA}optimize.zorder.checkStatsCollection.enabled": "true",
+    f"{_DELTA}retentionDurationCheck.enabled": "true",
+    f"{_DELTA}schema.autoMerge.enabled": "false",
+    f"{_DELTA}update.deletionVectors.persistent": "true",
+    f"{_DELTA}vacuum.logging.enabled": "true",
+    f"{_DELTA}vacuum.retentionWindowIgnore.enabled": "false",
+    COLUMN_CACHE: "true",
+    "spark.sql.ansi.enabled": "true",
+    "spark.sql.caseSensitive": "false",
+    "spark.sql.columnNameOfCorruptRecord": "_corrupt_record",
+    "spark.sql.csv.parser.columnPruning.enabled": "true",
+    "spark.sql.cteRecursionLevelLimit": "100",
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "10000",
+    "spark.sql.execution.pandas.convertToArrowArraySafely": "true",
+    "spark.sql.files.maxRecordsPerFile": "0",
+    "spark.sql.jsonGenerator.ignoreNullFields": "true",
+    "spark.sql.legacy.execution.pandas.groupedMap.assignColumnsByName": "true",
+    "spark.sql.legacy.sizeOfNull": "true",
+    TIME_PARSER_POLICY: "CORRECTED",
+    "spark.sql.mapKeyDedupPolicy": "EXCEPTION",
+    "spark.sql.parquet.compression.codec": "snappy",
+    "spark.sql.parquet.mergeSchema": "false",
+    "spark.sql.pivotMaxValues": "10000",
+    "spark.sql.shuffle.partitions": "200",
+    "spark.sql.sources.default": "parquet",
+    "spark.sql.sources.partitionColumnTypeInference.enabled": "true",
+    "spark.sql.sources.partitionOverwriteMode": "STATIC",
+    "spark.sql.storeAssignmentPolicy": "ANSI",
+    "spark.sql.transposeMaxValues": "500",
+    "spark.sql.variable.substitute": "true",
+    WAREHOUSE: "spark-warehouse",
+    "spark.ui.showConsoleProgress": "true",
+}
+NO_DEFAULT = (
+    f"{_DELTA}commitInfo.userMetadata",
+    f"{_DELTA}optimize.clustering.mergeStrategy.minCubeSize.targetCubeSize",
+    f"{_DELTA}write.txnAppId",
+    f"{_DELTA}write.txnVersion",
+    MEMORY,
+    "spark.lochan.engine",
+    TIME_ZONE,
+)
+
+# Settings that change results, with the one value that Lochan implements.
+FIXED = {
+    f"{_DELTA}restore.protocolDowngradeAllowed": "false",
+    "spark.sql.ansi.doubleQuotedIdentifiers": "false",
+    "spark.sql.ansi.enforceReservedKeywords": "false",
+    "spark.sql.ansi.relationPrecedence": "false",
+    "spark.sql.binaryOutputStyle": "HEX_DISCRETE",
+    "spark.sql.catalog.spark_catalog.defaultDatabase": "default",
+    "spark.sql.charAsVarchar": "false",
+    "spark.sql.chunkBase64String.enabled": "true",
+    "spark.sql.decimalOperations.allowPrecisionLoss": "true",
+    "spark.sql.defaultCatalog": "spark_catalog",
+    "spark.sql.files.ignoreCorruptFiles": "false",
+    "spark.sql.files.ignoreInvalidPartitionPaths": "false",
+    "spark.sql.files.ignoreMissingFiles": "false",
+    "spark.sql.function.concatBinaryAsString": "false",
+    "spark.sql.function.eltOutputAsString": "false",
+    "spark.sql.groupByAliases": "true",
+    "spark.sql.groupByOrdinal": "true",
+    "spark.sql.json.enablePartialResults": "true",
+    "spark.sql.legacy.ctePrecedencePolicy": "CORRECTED",
+    "spark.sql.legacy.followThreeValuedLogicInArrayExists": "true",
+    "spark.sql.legacy.histogramNumericPropagateInputType": "true",
+    "spark.sql.legacy.literal.pickMinimumPrecision": "true",
+    "spark.sql.orderByOrdinal": "true",
+    "spark.sql.parquet.binaryAsString": "false",
+    "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",
+    "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
+    "spark.sql.parquet.inferTimestampNTZ.enabled": "true",
+    "spark.sql.parquet.int96RebaseModeInRead": "CORRECTED",
+    "spark.sql.parquet.int96RebaseModeInWrite": "CORRECTED",
+    "spark.sql.parquet.int96TimestampConversion": "false",
+    "spark.sql.parquet.writeLegacyFormat": "false",
+    "spark.sql.parser.escapedStringLiterals": "false",
+    "spark.sql.parser.quotedRegexColumnNames": "false",
+    "spark.sql.preserveCharVarcharTypeInfo": "false",
+    "spark.sql.readSideCharPadding": "true",
+    "spark.sql.retainGroupColumns": "true",
+    "spark.sql.stableDerivedColumnAlias.enabled": "false",
+    "spark.sql.timeTravelTimestampKey": "timestampAsOf",
+    "spark.sql.timeTravelVersionKey": "versionAsOf",
+    "spark.sql.timestampType": "TIMESTAMP_LTZ",
+}
+# And those of which it implements some values.
+PARTIAL = {
+    TIME_PARSER_POLICY: ("CORRECTED", "LEGACY"),
+    "spark.sql.parquet.outputTimestampType": ("INT96", "TIMESTAMP_MICROS"),
+}
+
+CHOICES = {
+    **{key: ("true", "false") for key, value in DEFAULTS.items() if value in ("true", "false")},
+    "spark.sql.mapKeyDedupPolicy": ("exception", "last_win"),
+    "spark.sql.sources.partitionOverwriteMode": ("static", "dynamic"),
+    "spark.sql.storeAssignmentPolicy": ("ansi", "legacy", "strict"),
+}
+_KNOWN = (*DEFAULTS, *NO_DEFAULT, *FIXED, *PARTIAL)
 
 
 class Values(Mapping[str, str]):
@@ -73,7 +136,7 @@ class Values(Mapping[str, str]):
             raise _invalid(key, self[key], "true or false")
         return text == "true"
 
-    def integer(self, key: str, default: int) -> int:
+    def integer(self, key: str, default: int = 0) -> int:
         try:
             return int(self.get(key, default))
         except ValueError:
@@ -149,11 +212,8 @@ class Settings(Values):
                 raise AnalysisError("INVALID_CONF_VALUE.TIME_ZONE", message)
         if key == MEMORY:
             _memory_bytes(value)
-        only = FIXED.get(key, "false" if key.startswith("spark.sql.legacy.") else word)
-        if key == TIME_PARSER_POLICY:
-            only = "legacy" if word == "legacy" else "corrected"
-        if word != only.lower() and key not in CHOICES:
-            raise Unsupported(f"the setting {key}={value}", f"It has only {only}.")
+        if (only := _implemented(key)) and word not in map(str.lower, only):
+            raise Unsupported(f"the setting {key}={value}", f"It has only {' and '.join(only)}.")
         self._values[key] = value
 
     def unset(self, key: str) -> None:
@@ -188,6 +248,16 @@ class Settings(Values):
     @property
     def time_zone(self) -> str:
         return self[TIME_ZONE]
+
+
+def _implemented(key: str) -> tuple[str, ...]:
+    """The only values that this setting may have; none if it may have any."""
+    if "RebaseMode" in key:  # Spark 3.0 and 3.1 had these among the legacy settings
+        key = key.replace(".legacy.", ".")
+    if key in FIXED:
+        return (FIXED[key],)
+    is_legacy = key.startswith("spark.sql.legacy.") and key not in DEFAULTS
+    return PARTIAL.get(key, ("false",) if is_legacy else ())
 
 
 def _memory_bytes(text: str) -> int:
