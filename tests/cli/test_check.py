@@ -71,6 +71,7 @@ def load(spark, df, day):
     spark.sql(json.load(day))  # cannot tell: This SQL
     spark.sql(f"SELECT 1 FROM t {day} {day}")  # cannot tell: A part of this SQL
     SparkFiles.get("lookup.csv")
+    df.select(F.filter("docks", lambda dock: dock.ok))
     json.loads(day).sql("not Spark's")
     df.selectExpr("a", "java_method('a')")  # refused: java_method
     df.where("a = = 1")  # refused: PARSE_SYNTAX_ERROR
