@@ -91,7 +91,8 @@ class SessionCatalog:
     def database(self, name: str) -> DatabaseEntry:
         known = self.databases()
         if name not in known:
-            message = f"The schema {quoted(name)} cannot be found.{suggestion(name, known)}"
+            hint = suggestion(name, known) or " CREATE DATABASE makes one."
+            message = f"The schema {quoted(name)} cannot be found.{hint}"
             raise AnalysisError("SCHEMA_NOT_FOUND", message)
         return known[name]
 
