@@ -1,7 +1,11 @@
 """Small random changes to a valid input."""
 
+import io
 import re
 import struct
+
+import fastavro
+import msgspec
 
 _EXTREMES = [0, 1, -1, 255, 2**16, 2**27, 2**31 - 1, -(2**31), 2**40, 2**63 - 1, -(2**63)]
 _WORDS = ["", "\0", "é", "😀", "٣", "²", "-1", "9" * 20, "9" * 5000, "1e999999999", "2147483648"]
@@ -39,6 +43,30 @@ def mutated_bytes(rng, data):
         )
         data = data[:at] + new + data[at + lost :]
     return data
+
+
+def mutated_record(rng, data):
+    """An Avro file: with other bytes, or as JSON in which one value is missing or wrong."""
+    if rng.random() < 0.4:
+        # Most of the file is its schema.
+        kept = rng.choice([0, data.rindex(b"}")])
+        return data[:kept] + mutated_bytes(rng, data[kept:])
+    record = next(fastavro.reader(io.BytesIO(data)))
+    holder, key = rng.choice(list(_places(record)))
+    value = holder.pop(key)
+    new = rng.choice([None, [], {}, extreme(rng), "../..", rng.choice(_WORDS)])
+    if isinstance(holder, list):
+        holder.insert(key, new)
+    else:
+        holder |= rng.choice([{}, {key: new}, {key: new}, {rng.choice([*_WORDS, ".."]): value}])
+    return msgspec.json.encode(record)
+
+
+def _places(node):
+    keys = node if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ()
+    for key in keys:
+        yield node, key
+        yield from _places(node[key])
 
 
 def mutated_text(rng, texts):

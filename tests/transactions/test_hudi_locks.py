@@ -12,10 +12,11 @@ from lochan.core.errors import ConflictError, LochanError, Unsupported
 from lochan.storage.locations import storage_for
 from lochan.tables.commit_point import CommitPoint
 from lochan.tables.hudi import locks
+from lochan.tables.hudi.instant_files import serialize
 from lochan.tables.hudi.instant_writer import InstantWriter
 from lochan.tables.hudi.lock_config import STORAGE_BASED
+from lochan.tables.hudi.records import InstantInfo, RollbackPlan
 from lochan.tables.hudi.services import rollback
-from lochan.tables.hudi.services.records import serialize
 from lochan.tables.hudi.timeline import format_time
 from lochan.tables.table import Transaction
 from tests.hudi.test_transactions import before
@@ -121,8 +122,8 @@ def test_a_writer_whose_lock_is_taken_does_not_commit(t, monkeypatch):
 )
 def test_a_write_whose_rollback_is_planned_does_not_stand(t, monkeypatch, owner, method, error):
     def plan():
-        target = {"commitTime": max(t.hoodie.glob("*.inflight")).stem, "action": "commit"}
-        content = serialize("HoodieRollbackPlan", {"instantToRollback": target})
+        target = InstantInfo(max(t.hoodie.glob("*.inflight")).stem, "commit")
+        content = serialize(RollbackPlan(target))
         (t.hoodie / "29990101000000000.rollback.requested").write_bytes(content)
 
     before(monkeypatch, owner, method, plan)

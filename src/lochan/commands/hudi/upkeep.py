@@ -131,8 +131,10 @@ def run_clean(call: Call) -> Rows:
         trigger_max_commits=config.CLEAN_EVERY,
     ) as state:
         done = cleaning.clean(state, everywhere=True, schedules=call.get("schedule_in_line", True))
-    names = ("startCleanTime", "timeTakenInMillis", "totalFilesDeleted", "earliestCommitToRetain")
-    return [(*(done[name] for name in names), "{ }", done["version"])] if done else []
+    if done is None:
+        return []
+    counts = done.time_taken_in_millis, done.total_files_deleted
+    return [(done.start_clean_time, *counts, done.earliest_commit_to_retain, "{ }", done.version)]
 
 
 @procedure(
@@ -217,9 +219,15 @@ def _check_has_logs(state: "TableState") -> None:
 
 
 def _compactions(state: "TableState") -> Rows:
+    from lochan.tables.hudi.pending_plans import planned_slices
+
     instants = state.timeline.completed("commit") + state.pending("compaction")
     return [
-        (one.time, len(state.plan(one.time).get("operations") or ()), one.state.upper())
+        (
+            one.time,
+            len(planned_slices(state.timeline, one.time)),
+            one.state.upper(),
+        )
         for one in sorted(instants, key=lambda one: one.time, reverse=True)
     ]
 
@@ -229,7 +237,7 @@ def _clusterings(call: Call, state: "TableState") -> Rows:
 
     rows = []
     for instant, groups in reversed(clustering.plans(state).items()):
-        paths = sorted({one["partitionPath"] for group in groups for one in group["slices"]})
+        paths = sorted({one.group[0] for group in groups for one in group.slices})
         shown = ",".join(paths) if call.get("show_involved_partition") else "*"
         rows.append((instant.time, len(groups), instant.state.upper(), shown))
     return rows

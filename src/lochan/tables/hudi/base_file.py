@@ -3,11 +3,13 @@
 import uuid
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Any
 
 import pyarrow as pa
 
 from lochan.tables.hudi.carried import Carried
 from lochan.tables.hudi.commit_metadata import WriteStat
+from lochan.tables.hudi.file_system_view import join_path
 from lochan.tables.hudi.key_footer import KeyFooter
 from lochan.tables.hudi.row_groups import FileFormat as FileFormat
 from lochan.tables.hudi.row_groups import GroupEncoder, RowGroup, check_lists, layout_of
@@ -84,6 +86,13 @@ class BaseFile:
     def described(self, stat: WriteStat) -> WriteStat:
         """`stat` has what a transaction knows of any file that it writes."""
         return stat
+
+
+def write_stat(file: BaseFile, **more: Any) -> WriteStat:
+    """`more` is what only the file's writer knows."""
+    sizes: dict[str, Any] = dict.fromkeys(("total_write_bytes", "file_size_in_bytes"), file.size)
+    path = join_path(file.partition, file.name)
+    return WriteStat(file.file_id, path, file.partition, num_writes=file.rows, **sizes, **more)
 
 
 def fill(

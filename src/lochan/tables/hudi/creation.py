@@ -7,8 +7,8 @@ from lochan.core.errors import AnalysisError
 from lochan.plan import operators as op
 from lochan.tables.commit_point import CommitPoint
 from lochan.tables.hudi import locks, properties, replacement
+from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.file_system_view import list_partitions
-from lochan.tables.hudi.index_config import invalid_option
 from lochan.tables.hudi.instant_writer import STATE_UNKNOWN, InstantWriter
 from lochan.tables.hudi.locks import conflict
 from lochan.tables.hudi.reader import Reader

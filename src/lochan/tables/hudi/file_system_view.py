@@ -13,7 +13,10 @@ from lochan.core.cache import Cache
 from lochan.core.errors import AnalysisError, ExecutionError
 from lochan.storage.base import Entry, Storage
 from lochan.tables.hudi.column_ranges import footer
-from lochan.tables.hudi.commit_metadata import LATEST_SCHEMA, WriteStat, read_commit, read_record
+from lochan.tables.hudi.commit_metadata import LATEST_SCHEMA, WriteStat, read_commit
+from lochan.tables.hudi.instant_files import (
+    read_record,
+)
 from lochan.tables.hudi.timeline import Instant, Timeline
 from lochan.tables.table import Table
 
@@ -178,7 +181,9 @@ def view_as_of(
     earlier = before_timeline(location, timeline)
     oldest = timeline.start() if earlier.latest else ""
     for clean in timeline.completed("clean")[-1:]:
-        oldest = max(oldest, read_record(timeline, clean).get("earliestCommitToRetain") or "")
+        from lochan.tables.hudi.records import CleanMetadata
+
+        oldest = max(oldest, read_record(timeline, clean, CleanMetadata).earliest_commit_to_retain)
     if time < oldest:
         message = f"The table's history before the instant {oldest} is cleaned or archived."
         raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message)

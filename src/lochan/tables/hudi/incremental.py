@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import Unsupported
 from lochan.core.settings import Options
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, literal
+from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.file_system_view import FileSlice, latest_view, view_as_of
 from lochan.tables.hudi.schema import COMMIT_TIME
 from lochan.tables.hudi.table import HudiSnapshot, HudiTable
@@ -41,10 +42,10 @@ class Incremental:
     def __init__(self, table: HudiTable, config: TableConfig, options: Options) -> None:
         check_options(options)
         if _BEGIN not in options:
-            raise AnalysisError("HUDI_INVALID_OPTION", f"An incremental query needs {_BEGIN}.")
+            raise invalid_option(f"An incremental query needs {_BEGIN}.")
         if not config.has_meta_fields:
             message = "An incremental query needs the meta fields, which this table does not fill."
-            raise AnalysisError("HUDI_INVALID_OPTION", message)
+            raise invalid_option(message)
         timeline = Timeline(table.storage, table.location, config)
         self._begin = _bound(timeline, options[_BEGIN])
         view = latest = latest_view(table.location, timeline)

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from lochan.core.errors import AnalysisError, Unsupported, quoted
+from lochan.core.errors import Unsupported, quoted
 from lochan.core.settings import Options
+from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.table_config import TableConfig, field_list
 
 INDEX_TYPE = "hoodie.index.type"
@@ -51,7 +52,3 @@ def _bucket_config(keys: tuple[str, ...], options: Options) -> IndexConfig:
     # Hudi hashes them in the key's order.
     hashed = tuple(name for name in keys if name in (given or keys))
     return IndexConfig(num_buckets=count, hash_fields=hashed)
-
-
-def invalid_option(message: str) -> AnalysisError:
-    return AnalysisError("HUDI_INVALID_OPTION", message)

@@ -7,17 +7,16 @@ from msgspec.structs import replace
 
 from lochan.storage.base import Storage
 from lochan.tables.commit_point import CommitPoint
-from lochan.tables.hudi import locks, properties
-from lochan.tables.hudi.commit_metadata import (
-    CommitMetadata,
-    read_record,
-    serialize_commit,
-    serialize_request,
-)
+from lochan.tables.hudi import locks, properties, records
+from lochan.tables.hudi.commit_metadata import CommitMetadata, serialize_commit
 from lochan.tables.hudi.file_system_view import PARTITION_METADATA, join_path
 from lochan.tables.hudi.heartbeat import Heartbeat
+from lochan.tables.hudi.instant_files import (
+    read_plan,
+    serialize,
+)
 from lochan.tables.hudi.locks import conflict
-from lochan.tables.hudi.timeline import Instant, Timeline
+from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant, Timeline
 
 STATE_UNKNOWN = "HUDI_COMMIT_STATE_UNKNOWN"
 
@@ -51,9 +50,12 @@ class InstantWriter:
         self._published: list[str] = []
         self._new_partitions: list[str] = []
 
-    def request(self, plan: bytes | None = None) -> None:
+    def request(self) -> None:
+        """An overwrite's request says that it is no clustering plan."""
+        replaces = self._requested.action == REPLACE_COMMIT
+        content = serialize(records.RequestedReplaceMetadata()) if replaces else b""
         self._heartbeat.start()
-        self._claim(self._requested, plan or serialize_request(self._requested.action))
+        self._claim(self._requested, content)
         self._claim(self._inflight, b"")
         self._has_begun = True
 
@@ -149,8 +151,9 @@ class InstantWriter:
         for one in {*timeline.instants} - {*self.timeline.instants}:
             if (one.action, one.state) == ("rollback", "requested"):
                 with suppress(FileNotFoundError):
-                    target = (read_record(timeline, one) or {}).get("instantToRollback") or {}
-                    if target.get("commitTime") == self.time:
+                    plan = read_plan(timeline, one, records.RollbackPlan)
+                    target = plan and plan.instant_to_rollback
+                    if target and target.commit_time == self.time:
                         return one.time
         return None
 

@@ -10,8 +10,8 @@ from collections.abc import Callable
 import msgspec
 from msgspec import Struct
 
-from lochan.core.errors import ExecutionError
 from lochan.storage.base import Storage
+from lochan.tables.hudi.errors import damaged
 
 _OWNER = "lochan-"
 _VALIDITY_MS = 60_000
@@ -83,7 +83,7 @@ class StorageLock:
         except FileNotFoundError:
             return self._put(None)
         except msgspec.DecodeError as error:
-            raise ExecutionError("HUDI_INVALID_TABLE", f"{self.path} is damaged: {error}") from None
+            raise damaged(self.path, error) from None
         is_over = holder.expired or _now() > holder.valid_until + _CLOCK_DRIFT_MS
         return (is_over or holder.owner.startswith(_OWNER)) and self._put(version)
 

@@ -1,26 +1,39 @@
 """The file groups that scheduled services have claimed."""
 
-from lochan.tables.hudi.commit_metadata import read_record
+from collections.abc import Iterator, Sequence
+
+from lochan.tables.hudi import records
 from lochan.tables.hudi.file_system_view import FileGroup
+from lochan.tables.hudi.instant_files import read_plan
 from lochan.tables.hudi.timeline import COMPACTION, REPLACE_COMMIT, Timeline
+
+CLUSTERINGS = (REPLACE_COMMIT, "clustering")
+COMPACTIONS = (COMPACTION, "logcompaction")
+
+
+def planned_slices(timeline: Timeline, time: str) -> Sequence[records.SliceInfo]:
+    """What the instant reads, if it is a compaction or a clustering."""
+    requested = timeline.requested(time)
+    if requested is None:
+        return []
+    if requested.action in COMPACTIONS:
+        plan = read_plan(timeline, requested, records.CompactionPlan)
+        return (plan and plan.operations) or []
+    request = read_plan(timeline, requested, records.RequestedReplaceMetadata)
+    return [one for group in request.groups for one in group.slices] if request else []
 
 
 def compacting(timeline: Timeline) -> dict[FileGroup, str]:
     """Each with the time of its plan."""
-    return {
-        (operation["partitionPath"] or "", operation["fileId"]): instant.time
-        for instant in timeline.pending()
-        if (instant.action, instant.state) == (COMPACTION, "requested")
-        for operation in (read_record(timeline, instant) or {}).get("operations") or ()
-    }
+    return dict(_claims(timeline, COMPACTION))
 
 
 def clustering(timeline: Timeline) -> set[FileGroup]:
     """They will be replaced, along with any change to them."""
-    plans = (
-        (read_record(timeline, instant) or {}).get("clusteringPlan") or {}
-        for instant in timeline.pending()
-        if instant.action in (REPLACE_COMMIT, "clustering") and instant.state == "requested"
-    )
-    groups = (group for plan in plans for group in plan.get("inputGroups") or ())
-    return {(one["partitionPath"], one["fileId"]) for group in groups for one in group["slices"]}
+    return {group for group, _ in _claims(timeline, *CLUSTERINGS)}
+
+
+def _claims(timeline: Timeline, *actions: str) -> Iterator[tuple[FileGroup, str]]:
+    for instant in timeline.pending():
+        if instant.action in actions and instant.state == "requested":
+            yield from ((one.group, instant.time) for one in planned_slices(timeline, instant.time))

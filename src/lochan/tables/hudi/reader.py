@@ -37,8 +37,8 @@ SLICE = t.StructField("\0slice", t.LONG, nullable=False)
 POSITION = t.StructField("\0position", t.LONG, nullable=False)
 PARTITION = t.StructField("\0partition", t.STRING, nullable=False)
 
-# Up to this many files, the engine skips row groups sooner than their footers could be read here.
 _HELD_BYTES = 512 * 2**20  # of log rows, in one scan
+# Up to this many files, the engine skips row groups sooner than their footers could be read here.
 _FEW_FILES = 8
 _NO_FIELDS = '{"type": "record", "fields": []}'
 

@@ -8,7 +8,8 @@ from typing import Any
 import msgspec
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, ExecutionError, Unsupported, quoted
+from lochan.core.errors import AnalysisError, Unsupported, quoted
+from lochan.tables.hudi.errors import damaged
 
 COMMIT_TIME = "_hoodie_commit_time"
 COMMIT_SEQNO = "_hoodie_commit_seqno"
@@ -59,9 +60,7 @@ def from_avro(text: str, source: str = "it") -> t.StructType:
         if not isinstance(record, t.StructType):
             raise TypeError("it is no record")
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        message = f"The Avro schema in {source} is damaged: {cause}."
-        raise ExecutionError("HUDI_INVALID_TABLE", message) from None
+        raise damaged(f"The Avro schema in {source}", error) from None
     return t.StructType(tuple(field for field in record.fields if field.name not in META_COLUMNS))
 
 

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
-from lochan.core.errors import ExecutionError, Unsupported
+from lochan.core.errors import Unsupported
 from lochan.core.settings import Settings
 from lochan.engine.engine import Engine
 from lochan.functions.casts.cast import cast
@@ -27,6 +27,7 @@ from lochan.plan.typed import Column, Expression, column_for, literal
 from lochan.tables.evolution import parts
 from lochan.tables.hudi import internal_schema
 from lochan.tables.hudi.commit_metadata import LATEST_SCHEMA, CommitMetadata
+from lochan.tables.hudi.errors import damaged
 from lochan.tables.hudi.internal_schema import NO_SCHEMA, Node, members
 from lochan.tables.hudi.promotions import promote, promote_array
 from lochan.tables.hudi.schema import META_COLUMNS, from_avro
@@ -125,8 +126,7 @@ def load(reader: "Reader", time: str) -> History:
         later = sum(one["version_id"] > int(time) for one in _parsed(data)[:-1])
         return _history(data, later, reader.data_schema)
     except (ValueError, LookupError, TypeError, msgspec.DecodeError) as error:
-        message = f"The history of schemas in {directory} is damaged: {error}."
-        raise ExecutionError("HUDI_INVALID_TABLE", message) from None
+        raise damaged(f"The history of schemas in {directory}", error) from None
 
 
 def record(

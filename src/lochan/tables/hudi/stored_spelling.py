@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from lochan.core import types as t
 from lochan.plan import build, typed
 from lochan.plan import operators as op
-from lochan.tables.hudi.index_config import invalid_option
+from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.key_generator import KeyGenerator
 from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.schema import RECORD_KEY

@@ -12,6 +12,7 @@ from lochan.core.types import StructType
 from lochan.plan.operators import Source
 from lochan.plan.table_commands import Alteration
 from lochan.tables.hudi import refusals
+from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.file_system_view import EMPTY_VIEW, latest_view, view_as_of
 from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.schema import META_COLUMNS
@@ -38,7 +39,7 @@ class HudiSnapshot(Reader):
             message = (
                 f"A table that is read without its logs cannot be written to: unset {_QUERY_TYPE}."
             )
-            raise AnalysisError("HUDI_INVALID_OPTION", message)
+            raise invalid_option(message)
         return HudiTransaction(self.table, self, operation)
 
     @property

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, lru_cache
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from lochan.core.errors import AnalysisError, ExecutionError
+from lochan.core.errors import AnalysisError
 from lochan.storage.base import Storage
+from lochan.tables.hudi.errors import decoding
 from lochan.tables.hudi.table_config import TIMELINE_PATH, TableConfig, config_path
 
 T = TypeVar("T")
@@ -52,6 +53,15 @@ class Instant(Struct, frozen=True):
         return f"{self.time}.{self.action}.{self.state}"
 
 
+class _ArchiveFile(Struct, rename="camel"):
+    file_name: Annotated[str, Meta(pattern=r"\A[\w-]+\.parquet\Z")]
+    file_len: int
+
+
+class _Manifest(Struct):
+    files: list[_ArchiveFile]
+
+
 class Timeline:
     def __init__(self, storage: Storage, location: str, config: TableConfig) -> None:
         self.storage = storage
@@ -89,12 +99,17 @@ class Timeline:
         times = [commit.time for commit in self.commits()]
         return next((time for time in times if time not in saved), times[0] if times else "")
 
+    @property
+    def history_directory(self) -> str:
+        """The archive of layout 2."""
+        name = self.config.values.get("hoodie.timeline.history.path", "history")
+        return f"{self.directory}/{name}"
+
     def archived_completions(self) -> dict[str, str]:
         """When each archived instant completed. Layout 1 does not keep that."""
         if self.config.layout_version < 2:
             return {}
-        name = self.config.values.get("hoodie.timeline.history.path", "history")
-        history = f"{self.directory}/{name}"
+        history = self.history_directory
         if self.storage.stat(f"{history}/_version_") is None:
             return {}
         import pyarrow as pa
@@ -103,9 +118,7 @@ class Timeline:
         times: dict[str, str] = {}
         with decoding(self.storage, f"{history}/_version_") as data:
             manifest = f"{history}/manifest_{int(data)}"
-        with decoding(self.storage, manifest) as data:
-            names = [file["fileName"] for file in msgspec.json.decode(data)["files"]]
-        for name in names:
+        for name in read_manifest(self.storage, manifest):
             with decoding(self.storage, f"{history}/{name}") as data:
                 content = pq.ParquetFile(pa.BufferReader(data))
                 columns = content.read(["instantTime", "completionTime"]).to_pydict()
@@ -115,6 +128,9 @@ class Timeline:
     def pending(self) -> Iterator[Instant]:
         done = {i.time for i in self.instants if i.state == "completed"}
         return (instant for instant in self.instants if instant.time not in done)
+
+    def requested(self, time: str) -> Instant | None:
+        return next((i for i in self.instants if i.time == time and i.state == "requested"), None)
 
     def path(self, instant: Instant) -> str:
         return f"{self.directory}/{instant.file_name}"
@@ -193,19 +209,12 @@ class Timeline:
             raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", message) from None
 
 
-@contextmanager
-def decoding(storage: Storage, path: str) -> Iterator[bytes]:
-    """Gives a file's bytes, and blames the file for any failure to decode them."""
-    data = storage.read(path)
-    try:
-        yield data
-    except Exception as error:  # decoders raise anything at all on bad bytes
-        raise damaged_file(path, error) from None
-
-
-def damaged_file(path: str, cause: Exception) -> ExecutionError:
-    said = f"it lacks {cause}" if isinstance(cause, KeyError) else cause
-    return ExecutionError("HUDI_INVALID_TABLE", f"{path} is damaged: {said}")
+def read_manifest(storage: Storage, path: str) -> dict[str, int]:
+    """The files of layout 2's archive, each with its size."""
+    with decoding(storage, path) as data:
+        return {
+            one.file_name: one.file_len for one in msgspec.json.decode(data, type=_Manifest).files
+        }
 
 
 def format_time(moment: datetime) -> str:

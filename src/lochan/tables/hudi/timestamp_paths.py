@@ -12,7 +12,7 @@ from lochan.core.zones import parse_zone
 from lochan.functions.zones import from_local, to_local
 from lochan.plan import build, dialect
 from lochan.plan.typed import Expression, literal
-from lochan.tables.hudi.index_config import invalid_option
+from lochan.tables.hudi.errors import invalid_option
 
 PREFIX = "hoodie.keygen.timebased."
 OLD_PREFIX = "hoodie.deltastreamer.keygen.timebased."

@@ -20,13 +20,14 @@ from lochan.plan import operators as op
 from lochan.plan.expressions import Name
 from lochan.tables.changes import RowChanges
 from lochan.tables.hudi import bucket_index, buckets, conflicts, locks, refusals, replacement
-from lochan.tables.hudi.base_file import BaseFile, FileFormat
+from lochan.tables.hudi.base_file import BaseFile, FileFormat, write_stat
 from lochan.tables.hudi.batch import Batch, hold_batch, is_deleted, with_ordinals
-from lochan.tables.hudi.commit_metadata import CommitMetadata, WriteStat
+from lochan.tables.hudi.commit_metadata import CommitMetadata, by_partition
 from lochan.tables.hudi.copy_on_write import CopyOnWrite
+from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.file_system_view import join_path
 from lochan.tables.hudi.index import Index
-from lochan.tables.hudi.index_config import INDEX_TYPE, NUM_BUCKETS, invalid_option
+from lochan.tables.hudi.index_config import INDEX_TYPE, NUM_BUCKETS
 from lochan.tables.hudi.instant_writer import InstantWriter
 from lochan.tables.hudi.key_generator import KeyGenerator
 from lochan.tables.hudi.lock_config import lock_config
@@ -38,7 +39,7 @@ from lochan.tables.hudi.services import inline
 from lochan.tables.hudi.stored_spelling import check_time_zone, with_stored_keys, with_stored_paths
 from lochan.tables.hudi.streaming import stream_rows
 from lochan.tables.hudi.table_config import COPY_ON_WRITE
-from lochan.tables.hudi.timeline import COMMIT, REPLACE_COMMIT, Timeline
+from lochan.tables.hudi.timeline import COMMIT, DELTA_COMMIT, REPLACE_COMMIT, Timeline
 from lochan.tables.hudi.write_config import DELETES, write_config
 from lochan.tables.pruning import reads_only
 from lochan.tables.table import Condition, Operation, Transaction
@@ -347,7 +348,7 @@ class HudiTransaction(Transaction):
 
     def _begin(self, replaces: bool) -> FileFormat:
         table, reader = self._table, self._reader
-        action = COMMIT if reader.config.table_type == COPY_ON_WRITE else "deltacommit"
+        action = COMMIT if reader.config.table_type == COPY_ON_WRITE else DELTA_COMMIT
         with locks.commit_lock():  # so that no commit gets a later time before ours shows
             self._instant = instant = InstantWriter(
                 table.location, self._timeline(), REPLACE_COMMIT if replaces else action
@@ -371,25 +372,21 @@ class HudiTransaction(Transaction):
         deleted: Counter[int] | None = None,
     ) -> None:
         view = self._reader.view
-        stats: dict[str, list[WriteStat]] = {}
+        written = []
         numbers = {one.group: number for number, one in enumerate(view.slices)}
         for file in files:
             path = join_path(file.partition, file.name)
             number = numbers.get((file.partition, file.file_id), -1)
             self._files.append((file.staged, path, number < 0))
-            stat = WriteStat(
-                file.file_id,
-                path,
-                file.partition,
+            stat = write_stat(
+                file,
                 prev_commit="null" if number < 0 else view.slices[number].instant_time,
-                num_writes=file.rows,
                 num_inserts=file.inserts,
                 num_update_writes=updated[number] if updated else 0,
                 num_deletes=deleted[number] if deleted else 0,
-                total_write_bytes=file.size,
-                file_size_in_bytes=file.size,
             )
-            stats.setdefault(file.partition, []).append(file.described(stat))
+            written.append(file.described(stat))
+        stats = by_partition(written)
         self._partitions.update(stats, replaced or ())
         extra: dict[str, str | None] = {"schema": self._reader.avro_schema}
         self._metadata = CommitMetadata(stats, extra, operation, False, replaced)

@@ -12,7 +12,8 @@ from lochan.tables.field_paths import fields_along
 from lochan.tables.hudi import index_config as ic
 from lochan.tables.hudi import refusals
 from lochan.tables.hudi import table_config as tc
-from lochan.tables.hudi.index_config import IndexConfig, invalid_option
+from lochan.tables.hudi.errors import invalid_option
+from lochan.tables.hudi.index_config import IndexConfig
 from lochan.tables.hudi.schema import to_avro
 from lochan.tables.hudi.table_config import TableConfig
 from lochan.tables.hudi.timestamp_paths import timestamp_options

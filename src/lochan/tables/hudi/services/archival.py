@@ -30,7 +30,6 @@ def _archive(state: TableState, commits: list[Instant]) -> None:
     start = state.commits[len(commits)].time
     times = sorted(one.time for one in commits + others if one.time < start)
     instants = [state.states(time) for time in times]
-    state.prepare()
     archive.append(state, instants)
     # The completed files go last, and oldest first: a crash leaves nothing pending, and no gap.
     pending = [one for states in instants for one in states[:-1]]

@@ -9,32 +9,52 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from lochan.tables.hudi import log_format
-from lochan.tables.hudi.commit_metadata import CommitMetadata, read_record
-from lochan.tables.hudi.services import records
-from lochan.tables.hudi.services.records import Record
+from lochan.tables.hudi import log_format, records
+from lochan.tables.hudi.commit_metadata import CommitMetadata, ReplaceCommitMetadata
+from lochan.tables.hudi.errors import damaged, decoding
+from lochan.tables.hudi.instant_files import (
+    Record,
+    decode,
+    parsed_schema,
+    read_plan,
+    read_record,
+    schema,
+)
 from lochan.tables.hudi.services.state import COMMITS, TableState
-from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant, decoding, format_time
+from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant, format_time, read_manifest
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_ENTRY = "HoodieArchivedMetaEntry"
 _LOG_NAME = re.compile(r"\.commits_\.archive\.(\d+)(_\d+-\d+-\d+)?")
 _MANIFEST = re.compile(r"manifest_(\d+)")
 _FILES_PER_LEVEL = 10
 _MANIFESTS_KEPT = 3
 _LARGEST_MERGE = 2**28
-_ENTRY_FIELDS = {
-    ("commit", "completed"): "hoodieCommitMetadata",
-    ("deltacommit", "completed"): "hoodieCommitMetadata",
-    (REPLACE_COMMIT, "completed"): "hoodieReplaceCommitMetadata",
-    (REPLACE_COMMIT, "requested"): "hoodieRequestedReplaceMetadata",
-    ("clean", "completed"): "hoodieCleanMetadata",
-    ("clean", "requested"): "hoodieCleanerPlan",
-    ("rollback", "completed"): "hoodieRollbackMetadata",
-    ("compaction", "requested"): "hoodieCompactionPlan",
+# The field of an entry that holds each file's record.
+_ENTRY_FIELDS: dict[tuple[str, str], tuple[str, type[Record]]] = {
+    ("commit", "completed"): ("hoodieCommitMetadata", CommitMetadata),
+    ("deltacommit", "completed"): ("hoodieCommitMetadata", CommitMetadata),
+    (REPLACE_COMMIT, "completed"): ("hoodieReplaceCommitMetadata", ReplaceCommitMetadata),
+    (REPLACE_COMMIT, "requested"): (
+        "hoodieRequestedReplaceMetadata",
+        records.RequestedReplaceMetadata,
+    ),
+    ("clean", "completed"): ("hoodieCleanMetadata", records.CleanMetadata),
+    ("clean", "requested"): ("hoodieCleanerPlan", records.CleanerPlan),
+    ("rollback", "completed"): ("hoodieRollbackMetadata", records.RollbackMetadata),
+    ("compaction", "requested"): ("hoodieCompactionPlan", records.CompactionPlan),
 }
+_ENTRY: Any = msgspec.defstruct(
+    "ArchivedMetaEntry",
+    [
+        *(
+            (name, str)
+            for name in ("commitTime", "actionType", "actionState", "stateTransitionTime")
+        ),
+        *dict(_ENTRY_FIELDS.values()).items(),
+    ],
+)
 
 
 def append(state: TableState, instants: Sequence[Sequence[Instant]]) -> None:
@@ -48,12 +68,8 @@ def append(state: TableState, instants: Sequence[Sequence[Instant]]) -> None:
 def commits(state: TableState, after: str) -> Iterator[tuple[Instant, CommitMetadata]]:
     """In no order. A commit comes twice if an archival died before it had deleted anything."""
     if state.config.layout_version >= 2:
-        found = _Tree(state).commits(after)
-    else:
-        found = _logged_commits(state)
-    for instant, record in found:
-        if instant.time > after:
-            yield instant, msgspec.convert(record or {}, CommitMetadata)
+        return _Tree(state).commits(after)
+    return (found for found in _logged_commits(state) if found[0].time > after)
 
 
 def completion_time(state: TableState, instant: Instant) -> str:
@@ -81,26 +97,29 @@ def _append_log(state: TableState, instants: Sequence[Instant]) -> None:
 
     content = [struct.pack(">ii", 3, len(instants))]
     for instant in instants:
-        entry = {
+        entry: dict[str, Any] = {
             "commitTime": instant.time,
             "actionType": instant.action,
             "actionState": instant.state.upper(),
             "stateTransitionTime": completion_time(state, instant),
         }
-        if field := _ENTRY_FIELDS.get((instant.action, instant.state)):
-            entry[field] = _without_nulls(read_record(state.timeline, instant))
+        if known := _ENTRY_FIELDS.get((instant.action, instant.state)):
+            field, kind = known
+            read = read_record if instant.state == "completed" else read_plan
+            entry[field] = _without_nulls(msgspec.to_builtins(read(state.timeline, instant, kind)))
         datum = io.BytesIO()
-        fastavro.schemaless_writer(datum, records.parsed_schema(_ENTRY), entry)
+        fastavro.schemaless_writer(datum, parsed_schema(_ENTRY), entry)
         content += [struct.pack(">i", datum.tell()), datum.getvalue()]
-    header = {log_format.SCHEMA: msgspec.json.encode(records.schema(_ENTRY)).decode()}
+    header = {log_format.SCHEMA: msgspec.json.encode(schema(_ENTRY)).decode()}
     block = log_format.serialize(log_format.AVRO_BLOCK, header, b"".join(content))
     version = max(_logs(state).values(), default=0) + 1
     name = f"{_log_directory(state)}/.commits_.archive.{version}_1-0-1"
+    state.prepare()
     if not state.storage.put_if_absent(name, block):
         raise FileExistsError(f"Another writer is archiving to {name}.")
 
 
-def _without_nulls(record: Record | None) -> Any:
+def _without_nulls(record: Any) -> Any:
     """A commit's JSON may map a key to null, which its Avro form cannot."""
     if not record or not record.get("extraMetadata"):
         return record
@@ -108,27 +127,28 @@ def _without_nulls(record: Record | None) -> Any:
     return record | {"extraMetadata": extra}
 
 
-def _logged_commits(state: TableState) -> Iterator[tuple[Instant, Record | None]]:
+def _logged_commits(state: TableState) -> Iterator[tuple[Instant, CommitMetadata]]:
     for path in _logs(state):
         with decoding(state.storage, path) as log:
             yield from _commits_in(log)
 
 
-def _commits_in(log: bytes) -> Iterator[tuple[Instant, Record | None]]:
+def _commits_in(log: bytes) -> Iterator[tuple[Instant, CommitMetadata]]:
     import fastavro
 
     for block in log_format.parse(log):
         if block.type != log_format.AVRO_BLOCK or block.content is None:
             continue
-        schema = fastavro.parse_schema(msgspec.json.decode(block.header[log_format.SCHEMA]))
+        written = fastavro.parse_schema(msgspec.json.decode(block.header[log_format.SCHEMA]))
         data = io.BytesIO(block.content[8:])
         while data.read(4):
-            entry: Any = fastavro.schemaless_reader(data, schema)
+            entry: Any = fastavro.schemaless_reader(data, written)
             action = entry["actionType"]
             if action in COMMITS and entry["actionState"] == "COMPLETED":
                 completion = entry.get("stateTransitionTime")
                 instant = Instant(entry["commitTime"], action, "completed", completion)
-                yield instant, entry[_ENTRY_FIELDS[action, "completed"]]
+                record = entry[_ENTRY_FIELDS[action, "completed"][0]]
+                yield instant, msgspec.convert(record or {}, CommitMetadata)
 
 
 class _Tree:
@@ -137,16 +157,12 @@ class _Tree:
     def __init__(self, state: TableState) -> None:
         self._state = state
         self._storage = state.storage
-        history = state.config.values.get("hoodie.timeline.history.path", "history")
-        self._directory = f"{state.timeline.directory}/{history}"
+        self._directory = state.timeline.history_directory
 
     def files(self, version: int | None = None) -> dict[str, int]:
         """Each one's size."""
         version = version or max(self._versions(), default=0)
-        if not version:
-            return {}
-        with decoding(self._storage, self._path(f"manifest_{version}")) as data:
-            return {one["fileName"]: one["fileLen"] for one in msgspec.json.decode(data)["files"]}
+        return read_manifest(self._storage, self._path(f"manifest_{version}")) if version else {}
 
     def read(self, name: str, columns: list[str] | None = None) -> "pa.Table":
         import pyarrow as pa
@@ -155,16 +171,18 @@ class _Tree:
         with decoding(self._storage, self._path(name)) as data:
             return pq.ParquetFile(pa.BufferReader(data)).read(columns)
 
-    def commits(self, after: str) -> Iterator[tuple[Instant, Record | None]]:
-        import fastavro
-
+    def commits(self, after: str) -> Iterator[tuple[Instant, CommitMetadata]]:
         for name in self.files():
-            # The name of a file that an upgrade made does not bound its times.
-            for row in self.read(name).to_pylist():
-                if row["action"] in COMMITS and row["instantTime"] > after:
-                    time, data = row["instantTime"], row["metadata"]
-                    record: Any = next(fastavro.reader(io.BytesIO(data))) if data else None
-                    yield Instant(time, row["action"], "completed", row["completionTime"]), record
+            rows = self.read(name)
+            try:
+                # The name of a file that an upgrade made does not bound its times.
+                for row in rows.to_pylist():
+                    if row["action"] in COMMITS and row["instantTime"] > after:
+                        time, data = row["instantTime"], row["metadata"]
+                        instant = Instant(time, row["action"], "completed", row["completionTime"])
+                        yield instant, decode(data, CommitMetadata) if data else CommitMetadata()
+            except Exception as error:
+                raise damaged(self._path(name), error) from None
 
     def append(self, instants: Sequence[Sequence[Instant]]) -> None:
         import pyarrow as pa
@@ -185,16 +203,23 @@ class _Tree:
         ]
         texts = [(name, pa.string()) for name in ("instantTime", "completionTime", "action")]
         data = [("metadata", pa.binary()), ("plan", pa.binary())]
-        schema = pa.schema([*texts, *data, pa.field("version", pa.int32(), nullable=False)])
+        columns = pa.schema([*texts, *data, pa.field("version", pa.int32(), nullable=False)])
         files = self.files()
-        self._write(files, pa.Table.from_pylist(rows, schema), 0)
+        for name in files.keys() - self._storage.names(self._directory):
+            # The file that it meant would be deleted, as one that no manifest lists.
+            manifest = self._path(f"manifest_{max(self._versions())}")
+            raise damaged(manifest, f"it lists {name}, which is not there")
+        self._state.prepare()
+        self._write(files, pa.Table.from_pylist(rows, columns), 0)
         level = 0
         while True:
             names = sorted(name for name in files if name.endswith(f"_{level}.parquet"))
             names, level = names[:_FILES_PER_LEVEL], level + 1
             if len(names) < _FILES_PER_LEVEL or sum(map(files.__getitem__, names)) > _LARGEST_MERGE:
                 break
-            merged = pa.concat_tables(self.read(name, schema.names).cast(schema) for name in names)
+            merged = pa.concat_tables(
+                self.read(name, columns.names).cast(columns) for name in names
+            )
             files = {name: size for name, size in files.items() if name not in names}
             self._write(files, merged, level)
         self._publish(files)

@@ -9,10 +9,15 @@ from functools import cache
 from msgspec import Struct
 
 from lochan.core.cache import Cache
-from lochan.tables.hudi.commit_metadata import read_commit, read_record
-from lochan.tables.hudi.file_system_view import FileGroup
+from lochan.tables.hudi import records
+from lochan.tables.hudi.commit_metadata import read_commit
+from lochan.tables.hudi.errors import damaged
+from lochan.tables.hudi.file_system_view import FileGroup, latest_view
+from lochan.tables.hudi.instant_files import (
+    read_record,
+)
+from lochan.tables.hudi.pending_plans import CLUSTERINGS, COMPACTIONS, planned_slices
 from lochan.tables.hudi.services.config import BY_COMMITS, BY_VERSIONS
-from lochan.tables.hudi.services.records import Record
 from lochan.tables.hudi.services.state import WRITES, DataFile, TableState, data_file
 from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant, format_time
 
@@ -50,17 +55,20 @@ def effect(state: TableState, commit: Instant) -> Effect:
     return known
 
 
-def clean(state: TableState, everywhere: bool = False, schedules: bool = True) -> Record | None:
+def clean(
+    state: TableState, everywhere: bool = False, schedules: bool = True
+) -> records.CleanMetadata | None:
     """Gives the last clean's metadata, if there was anything to do."""
     result = None
     unattended = state.unattended("clean")
     if unattended != state.pending("clean"):
         return None
     for instant in unattended:
+        plan = _pending_plan(state, instant)
         state.prepare()
-        result = _run(state, instant, state.plan(instant.time))
-    if schedules and (plan := _plan(state, everywhere)):
-        result = _run(state, state.request("clean", plan), plan)
+        result = _run(state, instant, plan)
+    if schedules and (new := _plan(state, everywhere)):
+        result = _run(state, state.request("clean", new), new)
     return result
 
 
@@ -84,7 +92,28 @@ def earliest_to_retain(state: TableState) -> Instant | None:
     return commits[index] if index >= 0 else None
 
 
-def _plan(state: TableState, everywhere: bool) -> Record | None:
+def _pending_plan(state: TableState, instant: Instant) -> records.CleanerPlan:
+    plan = state.plan(instant.time, records.CleanerPlan)
+    if plan is None:
+        return records.CleanerPlan(None, state.services.clean_policy, {})
+    live = {
+        (one.partition, one.base_file) for one in latest_view(state.location, state.timeline).slices
+    }
+    for partition, names in _doomed(plan).items():
+        for name in filter(None, names):
+            if (partition, name) in live:
+                path = state.timeline.path(Instant(instant.time, "clean", "requested"))
+                raise damaged(path, f"it would delete {name}, which holds the table's rows")
+    return plan
+
+
+def _doomed(plan: records.CleanerPlan) -> dict[str, list[str]]:
+    """By name, since the table may have been elsewhere when the plan was made."""
+    listed = plan.file_paths_to_be_deleted_per_partition or {}
+    return {p: [one.file_path.rpartition("/")[2] for one in files] for p, files in listed.items()}
+
+
+def _plan(state: TableState, everywhere: bool) -> records.CleanerPlan | None:
     config, commits = state.services, state.commits
     earliest = earliest_to_retain(state)
     if not commits or (earliest is None and config.clean_policy != BY_VERSIONS):
@@ -95,33 +124,31 @@ def _plan(state: TableState, everywhere: bool) -> Record | None:
         return None
     saved = [savepoint.time for savepoint in state.savepoints]
     partitions = None if everywhere else _partitions(state, cleans, earliest, saved)
-    files: dict[str, list[Record]] = defaultdict(list)
+    files: dict[str, list[records.CleanFileInfo]] = defaultdict(list)
     for file in _obsolete(state, partitions, earliest):
-        files[file.partition].append({"filePath": state.path(file), "isBootstrapBaseFile": False})
+        files[file.partition].append(records.CleanFileInfo(state.path(file)))
     if not files:
         return None
-    return {
-        "earliestInstantToRetain": earliest
-        and {"timestamp": earliest.time, "action": earliest.action, "state": "COMPLETED"},
-        "lastCompletedCommitTimestamp": commits[-1].time,
-        "policy": config.clean_policy,
-        "filesToBeDeletedPerPartition": {},
-        "version": 2,
-        "filePathsToBeDeletedPerPartition": files,
-        "partitionsToBeDeleted": [],
-        "extraMetadata": {_SAVEPOINTS: ",".join(saved)} if saved else {},
-    }
+    return records.CleanerPlan(
+        records.ActionInstant(earliest.time, earliest.action, "COMPLETED") if earliest else None,
+        config.clean_policy,
+        files,
+        last_completed_commit_timestamp=commits[-1].time,
+        extra_metadata={_SAVEPOINTS: ",".join(saved)} if saved else {},
+    )
 
 
 def _partitions(
     state: TableState, cleans: list[Instant], earliest: Instant | None, saved: list[str]
 ) -> set[str] | None:
     """Those that may hold something to delete since the last clean; None for all of them."""
-    last = read_record(state.timeline, cleans[-1]) if cleans else {}
-    was_saved = (last.get("extraMetadata") or {}).get(_SAVEPOINTS, "").split(",")
-    if not set(saved).issuperset(filter(None, was_saved)):
-        return None
-    since = last.get("earliestCommitToRetain" if earliest else "lastCompletedCommitTimestamp") or ""
+    since = ""
+    for instant in cleans[-1:]:
+        last = read_record(state.timeline, instant, records.CleanMetadata)
+        was_saved = (last.extra_metadata or {}).get(_SAVEPOINTS, "").split(",")
+        if not set(saved).issuperset(filter(None, was_saved)):
+            return None
+        since = last.earliest_commit_to_retain if earliest else last.last_completed_commit_timestamp
     found: set[str] = set()
     for commit in state.commits:
         if since <= commit.time and (earliest is None or commit.time < earliest.time):
@@ -141,9 +168,11 @@ def _obsolete(
         if earliest is None or commit.time < earliest.time:
             replaced |= effect(state, commit).replaced
     groups: dict[FileGroup, list[DataFile]] = defaultdict(list)
+    listed: dict[str, set[str]] = defaultdict(set)
     for file in state.files(partitions):
         groups[file.group].append(file)
-    needed, completion_of = _needed_names(state), cache(state.completion_of)
+        listed[file.partition].add(file.name)
+    needed, completion_of = _needed_names(state, listed), cache(state.completion_of)
     for group, files in groups.items():
         times = {file.time for file in files if not file.is_log} - pending
         bases = sorted(time for time in times if time in committed or time < start)
@@ -166,50 +195,38 @@ def _obsolete(
                 yield from members
 
 
-def _needed_names(state: TableState) -> set[str]:
-    paths: list[str | None] = []
+def _needed_names(state: TableState, listed: dict[str, set[str]]) -> set[str]:
+    names: set[str] = set()
     for savepoint in state.savepoints:
-        for partition in read_record(state.timeline, savepoint)["partitionMetadata"].values():
-            paths += partition["savepointDataFile"]
-    for instant in state.pending("compaction", "logcompaction", "clustering", REPLACE_COMMIT):
-        for one in planned_slices(state.plan(instant.time)):
-            paths += [one["dataFilePath"], *(one["deltaFilePaths"] or ())]
-    return {path.rpartition("/")[2] for path in paths if path}
+        saved = read_record(state.timeline, savepoint, records.SavepointMetadata)
+        for partition, files in saved.partition_metadata.items():
+            kept = {path.rpartition("/")[2] for path in files.savepoint_data_file}
+            # A name that is wrong would leave the file which it meant unprotected.
+            for name in kept - listed.get(partition, kept):
+                raise damaged(state.timeline.path(savepoint), f"it keeps {name}, which is gone")
+            names |= kept
+    for instant in state.pending(*COMPACTIONS, *CLUSTERINGS):
+        for one in planned_slices(state.timeline, instant.time):
+            names.update(one.file_names)
+    return names
 
 
-def planned_slices(plan: Record) -> list[Record]:
-    """What a plan for compaction or clustering reads."""
-    groups = (plan.get("clusteringPlan") or {}).get("inputGroups") or ()
-    return plan.get("operations") or [one for group in groups for one in group["slices"]]
-
-
-def _run(state: TableState, instant: Instant, plan: Record) -> Record:
-    def delete() -> Record:
-        partitions = {}
-        for partition, files in (plan.get("filePathsToBeDeletedPerPartition") or {}).items():
-            # By name, since the table may have been elsewhere when the plan was made.
-            names = [file["filePath"].rpartition("/")[2] for file in files]
+def _run(state: TableState, instant: Instant, plan: records.CleanerPlan) -> records.CleanMetadata:
+    def delete() -> records.CleanMetadata:
+        doomed, earliest = _doomed(plan), plan.earliest_instant_to_retain
+        for partition, names in doomed.items():
             for file in filter(None, (data_file(partition, name) for name in names)):
-                if ".." not in partition.split("/"):
-                    state.storage.delete(state.path(file))
-            partitions[partition] = {
-                "partitionPath": partition,
-                "policy": plan["policy"],
-                "deletePathPatterns": names,
-                "successDeleteFiles": names,
-                "failedDeleteFiles": [],
-                "isPartitionDeleted": False,
-            }
-        earliest = plan.get("earliestInstantToRetain")
-        return {
-            "startCleanTime": instant.time,
-            "totalFilesDeleted": sum(len(p["successDeleteFiles"]) for p in partitions.values()),
-            "earliestCommitToRetain": earliest["timestamp"] if earliest else "",
-            "lastCompletedCommitTimestamp": plan.get("lastCompletedCommitTimestamp") or "",
-            "partitionMetadata": partitions,
-            "version": 2,
-            "bootstrapPartitionMetadata": {},
-            "extraMetadata": plan.get("extraMetadata"),
-        }
+                state.storage.delete(state.path(file))
+        return records.CleanMetadata(
+            instant.time,
+            total_files_deleted=sum(map(len, doomed.values())),
+            earliest_commit_to_retain=earliest.timestamp if earliest else "",
+            partition_metadata={
+                partition: records.CleanPartitionMetadata(partition, plan.policy, names, names)
+                for partition, names in doomed.items()
+            },
+            last_completed_commit_timestamp=plan.last_completed_commit_timestamp or "",
+            extra_metadata=plan.extra_metadata,
+        )
 
     return state.carry_out(instant, delete)

@@ -6,13 +6,14 @@ from contextlib import ExitStack, closing
 from msgspec.structs import replace
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import Unsupported
 from lochan.plan import operators as op
 from lochan.plan import typed
-from lochan.tables.hudi import pending_plans, refusals
-from lochan.tables.hudi.base_file import BaseFile, FileFormat, fill
+from lochan.tables.hudi import pending_plans, records, refusals
+from lochan.tables.hudi.base_file import BaseFile, FileFormat, fill, write_stat
 from lochan.tables.hudi.buckets import looks_hashed
-from lochan.tables.hudi.commit_metadata import CommitMetadata, WriteStat
+from lochan.tables.hudi.commit_metadata import CommitMetadata, by_partition
+from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.file_system_view import FileSlice, join_path
 from lochan.tables.hudi.instant_writer import InstantWriter
 from lochan.tables.hudi.locks import commit_lock, conflict
@@ -20,7 +21,6 @@ from lochan.tables.hudi.metadata_table import metadata_partitions
 from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.schema import META_FIELDS
 from lochan.tables.hudi.services import config
-from lochan.tables.hudi.services.records import Record, serialize
 from lochan.tables.hudi.services.rollback import IMMEDIATE, is_immediate
 from lochan.tables.hudi.services.state import TableState
 from lochan.tables.hudi.table_config import field_list
@@ -31,16 +31,14 @@ from lochan.tables.table import Operation
 _STRATEGY = "org.apache.hudi.client.clustering.run.strategy.SparkSortAndSizeExecutionStrategy"
 
 
-def plans(state: TableState) -> dict[Instant, list[Record]]:
+def plans(state: TableState) -> dict[Instant, list[records.ClusteringGroup]]:
     """The input groups of each clustering in the active timeline, oldest first."""
-    instants = state.timeline.completed(REPLACE_COMMIT) + state.pending(
-        REPLACE_COMMIT, "clustering"
-    )
+    instants = state.timeline.completed(REPLACE_COMMIT) + state.pending(*pending_plans.CLUSTERINGS)
     found = {
-        instant: (state.plan(instant.time).get("clusteringPlan") or {}).get("inputGroups")
+        instant: state.plan(instant.time, records.RequestedReplaceMetadata)
         for instant in sorted(instants, key=lambda one: one.time)
     }
-    return {instant: groups for instant, groups in found.items() if groups}
+    return {instant: one.groups for instant, one in found.items() if one and one.groups}
 
 
 def cluster_if_due(state: TableState) -> None:
@@ -81,30 +79,24 @@ def schedule(state: TableState, partitions: list[str] | None, runs_now: bool) ->
     if not groups:
         return None
     order = {config.SORT_COLUMNS: ",".join(options.sort_columns)} if options.sort_columns else {}
-    plan = {
-        "inputGroups": [_group(state, group) for group in groups[: options.most_groups]],
-        "strategy": {"strategyClassName": _STRATEGY, "strategyParams": order},
-        "extraMetadata": {},
-        "preserveHoodieMetadata": True,
-    }
+    plan = records.ClusteringPlan(
+        [_group(state, group) for group in groups[: options.most_groups]],
+        records.ClusteringStrategy(_STRATEGY, order),
+    )
     extra = {IMMEDIATE: "true"} if runs_now else {}
-    request = {"operationType": "CLUSTER", "clusteringPlan": plan, "extraMetadata": extra}
     action = "clustering" if state.config.version >= 8 else REPLACE_COMMIT
-    instant = Instant(state.timeline.new_time(), action, "requested")
-    content = serialize("HoodieRequestedReplaceMetadata", request)
-    if not state.storage.put_if_absent(state.timeline.path(instant), content):
-        raise conflict(f"Another writer took the instant {instant.time}.")
-    state.reload()
-    return instant.time
+    return state.schedule(action, records.RequestedReplaceMetadata("CLUSTER", plan, extra))
 
 
 def run(state: TableState, time: str) -> None:
-    plan, start = state.plan(time)["clusteringPlan"], state.table.latest()
+    request, start = state.plan(time, records.RequestedReplaceMetadata), state.table.latest()
+    if request is None or request.clustering_plan is None:
+        raise conflict(f"Another writer removed the plan {time}.")
     reader = start.as_planned(time)
-    strategy = plan.get("strategy") or {}
-    if strategy.get("strategyClassName", _STRATEGY) != _STRATEGY:
-        raise Unsupported(f"the clustering strategy {strategy['strategyClassName']}")
-    order = field_list((strategy.get("strategyParams") or {}).get(config.SORT_COLUMNS, ""))
+    strategy = request.clustering_plan.strategy or records.ClusteringStrategy(_STRATEGY, {})
+    if strategy.strategy_class_name != _STRATEGY:
+        raise Unsupported(f"the clustering strategy {strategy.strategy_class_name}")
+    order = field_list((strategy.strategy_params or {}).get(config.SORT_COLUMNS, ""))
     order, write = _sort_columns(reader, order), _write_config(state, reader)
     numbers = {one.group: number for number, one in enumerate(reader.view.slices)}
     requested = state.states(time)[0]
@@ -116,10 +108,10 @@ def run(state: TableState, time: str) -> None:
             format = FileFormat(staging, time, reader.avro_schema, write, meta)
             files: list[BaseFile] = []
             inputs: list[FileSlice] = []
-            for group in plan["inputGroups"]:
+            for group in request.groups:
                 found: dict[str, list[int]] = {}
-                for one in group["slices"]:  # an overwrite may have replaced it meanwhile
-                    if (key := (one["partitionPath"], one["fileId"])) in numbers:
+                for one in group.slices:  # an overwrite may have replaced it meanwhile
+                    if (key := one.group) in numbers:
                         found.setdefault(key[0], []).append(numbers[key])
                         inputs.append(reader.view.slices[numbers[key]])
                 for partition, members in found.items():
@@ -149,7 +141,7 @@ def _selected(options: config.Clustering, partitions: list[str]) -> list[str]:
         pattern = re.compile(options.partition_pattern or ".*", re.DOTALL)
     except re.error as error:
         message = f"{config.PARTITION_PATTERN} is no regular expression: {error}."
-        raise AnalysisError("HUDI_INVALID_OPTION", message) from None
+        raise invalid_option(message) from None
     named = [one for one in partitions if not options.partitions or one in options.partitions]
     return list(filter(pattern.fullmatch, named))
 
@@ -174,30 +166,23 @@ def _sort_columns(reader: Reader, names: tuple[str, ...]) -> tuple[str, ...]:
     for name, field in fields.items():
         if field is None:
             message = f"The table has no column `{name}` to sort by."
-            raise AnalysisError("HUDI_INVALID_OPTION", message)
+            raise invalid_option(message)
     return tuple(field.name for field in fields.values() if field)
 
 
-def _group(state: TableState, slices: list[FileSlice]) -> Record:
+def _group(state: TableState, slices: list[FileSlice]) -> records.ClusteringGroup:
     def path(one: FileSlice, name: str | None) -> str:
         return join_path(state.location, one.partition, name) if name else ""
 
     size = sum(one.size for one in slices)
-    return {
-        "slices": [
-            {
-                "dataFilePath": path(one, one.base_file),
-                "deltaFilePaths": [path(one, log.name) for log in one.logs],
-                "fileId": one.file_id,
-                "partitionPath": one.partition,
-                "bootstrapFilePath": "",
-            }
-            for one in slices
-        ],
-        "metrics": {"TOTAL_IO_READ_MB": size / 2**20},
-        "numOutputFileGroups": size // state.services.clustering.target_file_bytes + 1,
-        "extraMetadata": {},
-    }
+    infos = [
+        records.SliceInfo(
+            *one.group, path(one, one.base_file), [path(one, log.name) for log in one.logs], ""
+        )
+        for one in slices
+    ]
+    outputs = size // state.services.clustering.target_file_bytes + 1
+    return records.ClusteringGroup(infos, {"TOTAL_IO_READ_MB": size / 2**20}, outputs)
 
 
 def _rewrite(
@@ -225,19 +210,8 @@ def _rewrite(
 
 
 def _metadata(reader: Reader, files: list[BaseFile], inputs: list[FileSlice]) -> CommitMetadata:
-    stats: dict[str, list[WriteStat]] = {}
+    stats = by_partition(write_stat(file, num_inserts=file.rows) for file in files)
     replaced: dict[str, list[str]] = {}
-    for file in files:
-        stat = WriteStat(
-            file.file_id,
-            join_path(file.partition, file.name),
-            file.partition,
-            num_writes=file.rows,
-            num_inserts=file.rows,
-            total_write_bytes=file.size,
-            file_size_in_bytes=file.size,
-        )
-        stats.setdefault(file.partition, []).append(stat)
     for one in inputs:
         replaced.setdefault(one.partition, []).append(one.file_id)
     return CommitMetadata(stats, {"schema": reader.avro_schema}, "CLUSTER", False, replaced)

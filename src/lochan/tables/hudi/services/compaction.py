@@ -1,17 +1,16 @@
 """Compaction: merges each file slice's logs into a new base file."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import Unsupported
 from lochan.core.settings import Options
 from lochan.tables.changes import RowChanges
-from lochan.tables.hudi import pending_plans
-from lochan.tables.hudi.base_file import BaseFile, FileFormat
+from lochan.tables.hudi import pending_plans, records
+from lochan.tables.hudi.base_file import BaseFile, FileFormat, write_stat
 from lochan.tables.hudi.buckets import Bucket, share_out
-from lochan.tables.hudi.commit_metadata import CommitMetadata, WriteStat, serialize_compaction_plan
+from lochan.tables.hudi.commit_metadata import CommitMetadata, WriteStat, by_partition
 from lochan.tables.hudi.copy_on_write import CopyOnWrite
+from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.file_system_view import FileSlice, FileSystemView, join_path
 from lochan.tables.hudi.instant_writer import InstantWriter
 from lochan.tables.hudi.key_generator import KeyGenerator
@@ -21,14 +20,7 @@ from lochan.tables.hudi.metadata_table import drop_metadata_table, metadata_part
 from lochan.tables.hudi.services.state import TableState
 from lochan.tables.hudi.table import HudiSnapshot, HudiTable
 from lochan.tables.hudi.table_config import MERGE_ON_READ
-from lochan.tables.hudi.timeline import (
-    COMMIT,
-    COMPACTION,
-    DELTA_COMMIT,
-    Instant,
-    Timeline,
-    parse_time,
-)
+from lochan.tables.hudi.timeline import COMMIT, COMPACTION, DELTA_COMMIT, Timeline, parse_time
 from lochan.tables.hudi.write_config import write_config
 from lochan.tables.table import Operation
 
@@ -45,7 +37,7 @@ def is_inline(options: Options) -> bool:
 
 def is_due(table: HudiTable) -> bool:
     """Whether enough delta commits, or enough time, have passed since the last compaction."""
-    config = table.latest().config
+    config = table.config()
     if config.table_type != MERGE_ON_READ:
         return False
     options, timeline = config.values | table.hudi_options, _timeline(table)
@@ -74,12 +66,13 @@ def pending(timeline: Timeline) -> list[str]:
 
 def schedule(table: HudiTable) -> str | None:
     """Gives the time of the new plan, or None if nothing can be compacted now."""
-    with TableState(table).turn(), commit_lock():
-        return _schedule(table)
+    state = TableState(table)
+    with state.turn(), commit_lock():
+        return _schedule(state)
 
 
-def _schedule(table: HudiTable) -> str | None:
-    timeline, snapshot = _timeline(table), table.latest()
+def _schedule(state: TableState) -> str | None:
+    timeline, snapshot = state.timeline, state.table.latest()
     # Before version 8, the log of a write that is under way would stay with the old slice.
     if snapshot.config.version < 8 and any(i.action == DELTA_COMMIT for i in timeline.pending()):
         return None
@@ -88,11 +81,7 @@ def _schedule(table: HudiTable) -> str | None:
     if not slices:
         return None
     _key_generator(snapshot)  # so that no plan is left which Lochan refuses to run
-    requested = Instant(timeline.new_time(), COMPACTION, "requested")
-    plan = serialize_compaction_plan(list(map(_operation, slices)))
-    if not table.storage.put_if_absent(timeline.path(requested), plan):
-        raise conflict(f"Another writer took the instant {requested.time}.")
-    return requested.time
+    return state.schedule(COMPACTION, records.CompactionPlan(list(map(_operation, slices))))
 
 
 def run(table: HudiTable, time: str) -> None:
@@ -104,7 +93,7 @@ def run(table: HudiTable, time: str) -> None:
 def _run(table: HudiTable, time: str) -> None:
     timeline, snapshot = _timeline(table), table.latest()
     if time not in pending(timeline):
-        raise AnalysisError("HUDI_INVALID_OPTION", f"No compaction is pending at {time}.")
+        raise invalid_option(f"No compaction is pending at {time}.")
     snapshot = snapshot.as_planned(time)
     keys, view = _key_generator(snapshot), _planned(snapshot.view, timeline, time)
     instant = InstantWriter(table.location, timeline, COMPACTION, time, completes_as=COMMIT)
@@ -120,10 +109,7 @@ def _run(table: HudiTable, time: str) -> None:
             writer = CopyOnWrite(reader, keys, RowChanges(), None, format)
             files = writer.write(*share_out(view, buckets, {})) if buckets else []
             instant.publish([(f.staged, join_path(f.partition, f.name), False) for f in files])
-        stats: dict[str, list[WriteStat]] = {}
-        for file in files:
-            stat = _stat(file, view.latest[file.partition, file.file_id])
-            stats.setdefault(file.partition, []).append(stat)
+        stats = by_partition(_stat(f, view.latest[f.partition, f.file_id]) for f in files)
         with instant.completing():
             timeline, latest = _timeline(table), table.latest()
             if _planned(latest.view, timeline, time).latest != view.latest:
@@ -138,7 +124,7 @@ def _run(table: HudiTable, time: str) -> None:
 
 
 def _timeline(table: HudiTable) -> Timeline:
-    return Timeline(table.storage, table.location, table.latest().config)
+    return Timeline(table.storage, table.location, table.config())
 
 
 def _key_generator(snapshot: HudiSnapshot) -> KeyGenerator:
@@ -166,36 +152,27 @@ def _log_bytes(one: FileSlice) -> int:
     return sum(size for log in one.logs for _, size in log.writes)
 
 
-def _operation(one: FileSlice) -> dict[str, Any]:
+def _operation(one: FileSlice) -> records.CompactionOperation:
     read, written = (one.size + _log_bytes(one)) // 2**20, one.size // 2**20
-    metrics = {
+    metrics: dict[str, float] = {
         "TOTAL_LOG_FILES": len(one.logs),
         "TOTAL_LOG_FILES_SIZE": _log_bytes(one),
         "TOTAL_IO_READ_MB": read,
         "TOTAL_IO_WRITE_MB": written,
         "TOTAL_IO_MB": read + written,
     }
-    return {
-        "baseInstantTime": one.instant_time,
-        "deltaFilePaths": [log.name for log in one.logs],
-        "dataFilePath": one.base_file or None,
-        "fileId": one.file_id,
-        "partitionPath": one.partition,
-        "metrics": metrics,
-    }
+    logs = [log.name for log in one.logs]
+    return records.CompactionOperation(
+        *one.group, one.base_file or None, logs, base_instant_time=one.instant_time, metrics=metrics
+    )
 
 
 def _stat(file: BaseFile, old: FileSlice) -> WriteStat:
-    return WriteStat(
-        file.file_id,
-        join_path(file.partition, file.name),
-        file.partition,
+    return write_stat(
+        file,
         prev_commit=old.instant_time if old.base_file else "null",
-        num_writes=file.rows,
         num_inserts=max(file.rows - old.rows, 0),
         num_deletes=max(old.rows - file.rows, 0),
-        total_write_bytes=file.size,
-        file_size_in_bytes=file.size,
         total_log_files_compacted=len(old.logs),
         total_log_size_compacted=_log_bytes(old),
     )

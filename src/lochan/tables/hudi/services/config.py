@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from lochan.core.errors import AnalysisError, Unsupported
+from lochan.core.errors import Unsupported
 from lochan.core.settings import Options
+from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.table_config import field_list
 
 BY_COMMITS = "KEEP_LATEST_COMMITS"
@@ -83,7 +84,7 @@ def service_config(given: Options) -> ServiceConfig:
     }
     least, most = _positive(options, MIN_COMMITS, 20), _positive(options, MAX_COMMITS, 30)
     if most <= least:
-        raise _invalid(f"{MAX_COMMITS} ({most}) must be above {MIN_COMMITS} ({least}).")
+        raise invalid_option(f"{MAX_COMMITS} ({most}) must be above {MIN_COMMITS} ({least}).")
     return ServiceConfig(
         enabled=options.boolean("hoodie.table.services.enabled", True),
         cleans=options.boolean("hoodie.clean.automatic", True),
@@ -134,7 +135,7 @@ def _clustering(options: Options) -> Clustering:
 def _positive(options: Options, key: str, default: int) -> int:
     number = options.integer(key, default)
     if number < 1:
-        raise _invalid(f"{key} is {number}, and must be at least 1.")
+        raise invalid_option(f"{key} is {number}, and must be at least 1.")
     return number
 
 
@@ -142,9 +143,5 @@ def _choice(options: Options, key: str, *choices: str) -> str | None:
     if key not in options:
         return None
     if options[key].strip().upper() not in choices:
-        raise _invalid(f"{key} is '{options[key]}', and must be one of {', '.join(choices)}.")
+        raise invalid_option(f"{key} is '{options[key]}', and must be one of {', '.join(choices)}.")
     return options[key].strip().upper()
-
-
-def _invalid(message: str) -> AnalysisError:
-    return AnalysisError("HUDI_INVALID_OPTION", message)

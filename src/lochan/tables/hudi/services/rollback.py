@@ -6,12 +6,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from lochan.tables.hudi import locks, log_format
+from lochan.tables.hudi import locks, log_format, records
+from lochan.tables.hudi.errors import damaged
 from lochan.tables.hudi.file_system_view import FileGroup, join_path
 from lochan.tables.hudi.heartbeat import heartbeat_path
 from lochan.tables.hudi.instant_writer import marker_directory
-from lochan.tables.hudi.services.cleaning import planned_slices
-from lochan.tables.hudi.services.records import Record
+from lochan.tables.hudi.pending_plans import planned_slices
 from lochan.tables.hudi.services.state import WRITES, DataFile, TableState, data_file
 from lochan.tables.hudi.timeline import Instant
 
@@ -34,6 +34,7 @@ def roll_back_failed_writes(state: TableState) -> None:
     """A plan stays, to be run again."""
     for instant in state.unattended("rollback"):
         if target := _target(state, instant):
+            _check_undoable(state, instant, target)
             state.prepare()
             _run(state, instant, target)
     if state.services.failed_writes == "NEVER":
@@ -49,8 +50,17 @@ def roll_back_failed_writes(state: TableState) -> None:
 
 
 def _target(state: TableState, rollback: Instant) -> Instant | None:
-    target = state.plan(rollback.time).get("instantToRollback")
-    return Instant(target["commitTime"], target["action"]) if target else None
+    plan = state.plan(rollback.time, records.RollbackPlan)
+    if plan is None or plan.instant_to_rollback is None:
+        return None
+    return Instant(plan.instant_to_rollback.commit_time, plan.instant_to_rollback.action)
+
+
+def _check_undoable(state: TableState, rollback: Instant, target: Instant) -> None:
+    """Hudi, too, rolls back no commit but the last."""
+    if target.time in (commit.time for commit in state.commits[:-1]):
+        path = state.timeline.path(Instant(rollback.time, rollback.action, "requested"))
+        raise damaged(path, f"it undoes the commit {target.time}, which others follow")
 
 
 def is_dead(state: TableState, instant: Instant) -> bool:
@@ -72,9 +82,13 @@ def is_dead(state: TableState, instant: Instant) -> bool:
 def roll_back(state: TableState, target: Instant) -> None:
     found = traces(state, [target.time], _marked_groups(state, target))[target.time]
     requests = [
-        _request(file) | {"filesToBeDeleted": [state.path(file)]} for file in found.files
-    ] + [_request(file) | {"logBlocksToBeDeleted": {file.name: 1}} for file in found.shared_logs]
-    plan = {"instantToRollback": instant_info(target), "RollbackRequests": requests}
+        records.RollbackRequest(*file.group, file.time, files_to_be_deleted=[state.path(file)])
+        for file in found.files
+    ] + [
+        records.RollbackRequest(*file.group, file.time, log_blocks_to_be_deleted={file.name: 1})
+        for file in found.shared_logs
+    ]
+    plan = records.RollbackPlan(instant_info(target), requests)
     _run(state, state.request("rollback", plan), target, found)
 
 
@@ -109,8 +123,7 @@ def hide(state: TableState, time: str) -> None:
 
 def erase(
     state: TableState, rollback_time: str, target: Instant, found: Traces, keeps_plan: bool
-) -> Record:
-    """Gives the rollback's metadata."""
+) -> records.RollbackMetadata:
     storage = state.storage
     deleted: dict[str, list[str]] = defaultdict(list)
     commands: dict[str, dict[str, int]] = defaultdict(dict)
@@ -124,31 +137,23 @@ def erase(
         if not (keeps_plan and instant.state == "requested"):
             storage.delete(state.timeline.path(instant))
     storage.delete(heartbeat_path(state.location, target.time))
-    return {
-        "startRollbackTime": rollback_time,
-        "timeTakenInMillis": 0,
-        "totalFilesDeleted": len(found.files),
-        "commitsRollback": [target.time],
-        "instantsRollback": [instant_info(target)],
-        "partitionMetadata": {
-            partition: {
-                "partitionPath": partition,
-                "successDeleteFiles": deleted.get(partition, []),
-                "failedDeleteFiles": [],
-                "rollbackLogFiles": commands.get(partition, {}),
-                "logFilesFromFailedCommit": {},
-            }
-            for partition in deleted.keys() | commands.keys()
-        },
+    partitions = {
+        partition: records.RollbackPartitionMetadata(
+            partition, deleted[partition], commands[partition]
+        )
+        for partition in deleted.keys() | commands.keys()
     }
+    return records.RollbackMetadata(
+        rollback_time, len(found.files), [target.time], [instant_info(target)], partitions
+    )
 
 
-def instant_info(instant: Instant) -> Record:
-    return {"commitTime": instant.time, "action": instant.action}
+def instant_info(instant: Instant) -> records.InstantInfo:
+    return records.InstantInfo(instant.time, instant.action)
 
 
 def _run(state: TableState, instant: Instant, target: Instant, found: Traces | None = None) -> None:
-    def work() -> Record:
+    def work() -> records.RollbackMetadata:
         states = state.states(target.time)
         was_completed = any(one.state == "completed" for one in states)
         hide(state, target.time)
@@ -161,21 +166,12 @@ def _run(state: TableState, instant: Instant, target: Instant, found: Traces | N
 
 def is_plan(state: TableState, time: str) -> bool:
     """Whether the instant is one that any writer may run, at any later time."""
-    return bool(planned_slices(state.plan(time))) and not is_immediate(state, time)
+    return bool(planned_slices(state.timeline, time)) and not is_immediate(state, time)
 
 
 def is_immediate(state: TableState, time: str) -> bool:
-    return IMMEDIATE in (state.plan(time).get("extraMetadata") or ())
-
-
-def _request(file: DataFile) -> Record:
-    return {
-        "partitionPath": file.partition,
-        "fileId": file.file_id,
-        "latestBaseInstant": file.time,
-        "filesToBeDeleted": [],
-        "logBlocksToBeDeleted": {},
-    }
+    request = state.plan(time, records.RequestedReplaceMetadata)
+    return request is not None and IMMEDIATE in (request.extra_metadata or ())
 
 
 def _marked_groups(state: TableState, target: Instant) -> set[FileGroup] | None:

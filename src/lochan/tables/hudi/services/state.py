@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from lochan.core.errors import AnalysisError
-from lochan.tables.hudi.commit_metadata import read_record
+from lochan.tables.hudi.errors import invalid_instant
 from lochan.tables.hudi.file_system_view import (
     BASE_FILE,
     LOG_FILE,
@@ -18,10 +18,15 @@ from lochan.tables.hudi.file_system_view import (
     join_path,
     list_partitions,
 )
-from lochan.tables.hudi.locks import Turn, commit_lock, current, turn
+from lochan.tables.hudi.instant_files import (
+    R,
+    Record,
+    read_plan,
+    serialize,
+)
+from lochan.tables.hudi.locks import Turn, commit_lock, conflict, current, turn
 from lochan.tables.hudi.metadata_table import drop_metadata_table
 from lochan.tables.hudi.services.config import service_config
-from lochan.tables.hudi.services.records import Record, serialize
 from lochan.tables.hudi.timeline import (
     COMMIT,
     COMPACTION,
@@ -36,12 +41,6 @@ if TYPE_CHECKING:
 
 COMMITS = (COMMIT, DELTA_COMMIT, REPLACE_COMMIT)
 WRITES = (*COMMITS, COMPACTION, "logcompaction", "clustering")
-
-_RECORD_NAMES = {
-    "clean": ("HoodieCleanerPlan", "HoodieCleanMetadata"),
-    "rollback": ("HoodieRollbackPlan", "HoodieRollbackMetadata"),
-    "restore": ("HoodieRestorePlan", "HoodieRestoreMetadata"),
-}
 
 
 class DataFile(Struct, frozen=True):
@@ -130,16 +129,15 @@ class TableState:
         found = (i for i in self.timeline.instants if i.time == time and i.action != "savepoint")
         return sorted(found, key=lambda one: order.index(one.state))
 
-    def plan(self, time: str) -> Record:
-        """Empty if the instant has none."""
-        requested = [one for one in self.states(time) if one.state == "requested"]
-        return (read_record(self.timeline, requested[0]) if requested else None) or {}
+    def plan(self, time: str, kind: type[R]) -> R | None:
+        requested = self.timeline.requested(time)
+        return read_plan(self.timeline, requested, kind) if requested else None
 
     def find_commit(self, time: str) -> Instant:
         for commit in self.commits:
             if commit.time == time:
                 return commit
-        raise invalid(f"The active timeline of {self.location} has no commit '{time}'.")
+        raise invalid_instant(f"The active timeline of {self.location} has no commit '{time}'.")
 
     def path(self, file: DataFile) -> str:
         return join_path(self.location, file.partition, file.name)
@@ -162,22 +160,30 @@ class TableState:
         self.prepare()
         self.reload()
         instant = Instant(self.timeline.new_time(), action, "requested")
-        self.storage.put(self.timeline.path(instant), serialize(_RECORD_NAMES[action][0], plan))
+        self.storage.put(self.timeline.path(instant), serialize(plan))
         return instant
 
-    def carry_out(self, instant: Instant, work: Callable[[], Record]) -> Record:
+    def schedule(self, action: str, plan: Record) -> str:
+        """Gives the time of a compaction or clustering, which any writer may then run."""
+        instant = Instant(self.timeline.new_time(), action, "requested")
+        if not self.storage.put_if_absent(self.timeline.path(instant), serialize(plan)):
+            raise conflict(f"Another writer took the instant {instant.time}.")
+        self.reload()
+        return instant.time
+
+    def carry_out(self, instant: Instant, work: Callable[[], R]) -> R:
         """Completes a clean, a rollback or a restore. `work` must be safe to do twice."""
         started, timeline = time.monotonic(), self.timeline
         requested = timeline.path(Instant(instant.time, instant.action, "requested"))
         if instant.state == "requested":
             inflight = timeline.path(Instant(instant.time, instant.action, "inflight"))
             self.storage.put(inflight, self.storage.read(requested))
-        result = work() | {"timeTakenInMillis": int((time.monotonic() - started) * 1000)}
-        self.complete(instant, serialize(_RECORD_NAMES[instant.action][1], result))
+        result = replace(work(), time_taken_in_millis=int((time.monotonic() - started) * 1000))
+        self.complete(instant, result)
         return result
 
     @commit_lock()
-    def complete(self, instant: Instant, content: bytes) -> None:
+    def complete(self, instant: Instant, result: Record) -> None:
         if current().is_shared:  # Spark may have built a metadata table meanwhile
             self.prepare()
         completion = None
@@ -187,9 +193,5 @@ class TableState:
             if instant.time in (one.time for one in self.timeline.completed(instant.action)):
                 return  # another writer ran it too
         completed = Instant(instant.time, instant.action, "completed", completion)
-        self.storage.put(self.timeline.path(completed), content)
+        self.storage.put(self.timeline.path(completed), serialize(result))
         self.reload()
-
-
-def invalid(message: str) -> AnalysisError:
-    return AnalysisError("HUDI_INVALID_INSTANT", message)
