@@ -17,7 +17,7 @@ from lochan.core.errors import Unsupported
 from lochan.plan import relations as rel
 from lochan.plan.catalog_commands import SetTimeZone
 from lochan.plan.commands import Command, Set
-from lochan.plan.expressions import Attribute, Expression, FunctionCall, Literal
+from lochan.plan.expressions import Attribute, Cast, Expression, FunctionCall, Literal
 from lochan.session.display import display_rows, format_table
 from lochan.session.session import Session
 
@@ -78,21 +78,22 @@ def _csv_cell(text: str | None) -> str:
 def _json_lines(session: Session, query: rel.Relation) -> Iterator[str]:
     from lochan.core.zones import parse_zone
 
-    schema = session.schema(query)
-    numbered, columns = _by_position(query, len(schema.fields))
-    as_json = [_needs_to_json(field.type) for field in schema.fields]
-    values = (_to_json(one) if wraps else one for one, wraps in zip(columns, as_json, strict=True))
-    batches = session.execute(rel.Project(numbered, tuple(values))).batches
+    result = session.execute(query)
+    fields = result.schema.fields
+    numbered, columns = _by_position(query, len(fields))
+    prepared = [_for_json(one, field.type) for one, field in zip(columns, fields, strict=True)]
+    if prepared != columns:  # the query has not run yet
+        result = session.execute(rel.Project(numbered, tuple(prepared)))
     zone = parse_zone(session.settings.time_zone)
 
     def plain(value: Any, data_type: t.DataType) -> Any:
         match data_type:
             case _ if value is None:
                 return None
-            case t.FloatType() | t.DoubleType() if not math.isfinite(value):
+            case t.FloatType() | t.DoubleType():
+                if math.isfinite(value := float(value)):
+                    return value
                 return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
-            case t.FloatType():
-                return float(pa.scalar(value, pa.float32()).cast(pa.string()).as_py())
             case t.BinaryType():
                 return base64.b64encode(value).decode()
             case t.TimestampType():
@@ -105,8 +106,8 @@ def _json_lines(session: Session, query: rel.Relation) -> Iterator[str]:
                 return {field.name: plain(value[field.name], field.type) for field in fields}
         return value
 
-    def members(field: t.StructField, is_json: bool, column: pa.Array) -> list[str]:
-        key = _json.encode(field.name).decode()
+    def members(field: t.StructField, column: pa.Array) -> list[str]:
+        key, is_json = _json.encode(field.name).decode(), _needs_to_json(field.type)
         try:
             values = column.to_pylist()
             texts = [
@@ -117,8 +118,8 @@ def _json_lines(session: Session, query: rel.Relation) -> Iterator[str]:
             raise Unsupported(feature, "Cast it to a string, or use --format csv.") from None
         return [f"{key}:{text}" for text in texts]
 
-    for batch in batches:
-        rows = zip(*map(members, schema.fields, as_json, batch), strict=True)
+    for batch in result.batches:
+        rows = zip(*map(members, fields, batch), strict=True)
         yield from (f"{{{','.join(row)}}}\n" for row in rows)
 
 
@@ -132,7 +133,11 @@ def _needs_to_json(data_type: t.DataType) -> bool:
     )
 
 
-def _to_json(column: Expression) -> Expression:
-    """In an array, since Spark's function takes no bare value."""
-    option = tuple(Literal(word, t.STRING) for word in ("ignoreNullFields", "false"))
-    return FunctionCall("to_json", (FunctionCall("array", (column,)), FunctionCall("map", option)))
+def _for_json(column: Expression, data_type: t.DataType) -> Expression:
+    if _needs_to_json(data_type):  # in an array, since Spark's function takes no bare value
+        option = tuple(Literal(word, t.STRING) for word in ("ignoreNullFields", "false"))
+        arguments = FunctionCall("array", (column,)), FunctionCall("map", option)
+        return FunctionCall("to_json", arguments)
+    # Widened to a double, a float would show digits that it does not have.
+    shown = t.transform_type(data_type, lambda one: t.STRING if one == t.FLOAT else one)
+    return column if shown == data_type else Cast(column, shown)
