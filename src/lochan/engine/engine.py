@@ -36,16 +36,6 @@ from lochan.plan.user_functions import MapBatches
 from lochan.storage import readable
 
 _BATCH_ROWS = 122_880  # DuckDB's row group
-_LONG_QUERY = 2000  # characters
-_FEW_ROWS = 1000
-
-
-def _has_few_rows(plan: op.Operator) -> bool:
-    while isinstance(plan, op.Project | op.Filter | op.Sort | op.With):
-        plan = plan.child
-    if isinstance(plan, op.Limit):
-        return plan.count is not None and plan.count <= _FEW_ROWS
-    return isinstance(plan, op.Aggregate) and not plan.keys
 
 
 class Engine:
@@ -116,12 +106,10 @@ class Engine:
             return
         writer = self._writer()
         query = writer.query(plan)
-        if len(query) > _LONG_QUERY and _has_few_rows(plan):
-            # DuckDB parses and binds a query twice to stream it, but once to run a statement.
-            query = f"CALL query({dialect.string(query)})"
         with self._cursor(writer) as cursor:
-            # `execute` would compute the whole result first, whatever the memory limit.
-            for batch in cursor.sql(query).to_arrow_reader(_BATCH_ROWS):
+            # `execute` would compute the whole result first, whatever the memory limit. `sql`
+            # ends in this call, after it has parsed and bound the query only to learn its types.
+            for batch in cursor._submit(query, None, "stream", _BATCH_ROWS).arrow_reader():
                 yield conform_batch(batch, schema)
 
     def collect(self, plan: op.Operator) -> pa.Table:
