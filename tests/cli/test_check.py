@@ -52,7 +52,8 @@ from steps import TABLE_FORMAT
 open("ran", "w").write("it")
 OPTIONS = {
     "hoodie.table.name": sys.argv[1],
-    "hoodie.datasource.hive_sync.enable": "true",  # refused: hive_sync.enable=true
+    "hoodie.datasource.hive_sync.enable": "true",
+    "hoodie.datasource.hive_sync.mode": "glue",  # refused: hive_sync.mode=glue
 }
 session = (
     SparkSession.builder.master("yarn")  # refused: master yarn

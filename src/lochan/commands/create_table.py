@@ -15,7 +15,7 @@ from lochan.commands.registration import (
     turn_to_create,
     unfinished,
 )
-from lochan.commands.writing import data_columns, named, write_rows
+from lochan.commands.writing import data_columns, named, synced, write_rows
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.core.json_types import to_json
@@ -74,7 +74,7 @@ def _create(statement: Statement, command: CreateTable) -> None:
         check_unused(table, external and command.mode == "create_or_replace")
     definition = define(statement, format, spec, _columns(table, spec, rows), name)
     replacing = table.exists()
-    with unfinished(table, entry, is_new=not replacing):
+    with synced(statement, table, {}, name), unfinished(table, entry, is_new=not replacing):
         definition = _write(statement, table, definition, rows, replacing)
         _register(statement, entry, spec, definition, exists)
 
@@ -179,7 +179,7 @@ def check_same_location(statement: Statement, entry: TableEntry, spec: TableSpec
 _FOR_ONE_WRITE = (
     *("mergeSchema", "overwriteSchema", "replaceWhere", "partitionOverwriteMode"),
     *("txnAppId", "txnVersion", "userMetadata", "dataChange"),
-    "hoodie.datasource.write.operation",
+    *("hoodie.datasource.write.operation", "hoodie.datasource.hive_sync.password"),
 )
 
 

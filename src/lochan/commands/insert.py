@@ -9,7 +9,14 @@ from lochan.commands.alignment import assign, delta_errors, find_field
 from lochan.commands.defaults import with_defaults
 from lochan.commands.dispatch import runs
 from lochan.commands.rules import check_dependents
-from lochan.commands.writing import Scope, Structs, data_columns, json_text, write_rows
+from lochan.commands.writing import (
+    Scope,
+    Structs,
+    begin,
+    data_columns,
+    json_text,
+    write_rows,
+)
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
 from lochan.functions.casts.cast import cast
@@ -49,7 +56,7 @@ def insert(statement: Statement, command: Insert) -> None:
     check_dependents(statement, snapshot, schema)
     by_name: Structs = "padded" if table.format == "delta" else "by name"
     with (
-        snapshot.begin(Operation("insert", parameters, schema)) as transaction,
+        begin(statement, snapshot, Operation("insert", parameters, schema)) as transaction,
         delta_errors(table, _DELTA_ERRORS),
     ):
         write_rows(

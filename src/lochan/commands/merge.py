@@ -6,6 +6,7 @@ from lochan.commands.dispatch import Output, runs
 from lochan.commands.merge_clauses import MergeClauses
 from lochan.commands.merge_keys import SourceSurvey, column_of, keys_of
 from lochan.commands.target import Target, row_counts
+from lochan.commands.writing import begin
 from lochan.core import types as t
 from lochan.core.errors import ExecutionError
 from lochan.functions.casts.cast import pretty_string
@@ -27,7 +28,7 @@ def merge(statement: Statement, command: Merge) -> Output:
     plan = MergePlan(statement, command)
     operation = plan.operation
     plan.target.snapshot.check_assignment(operation, plan.updated)
-    with plan.target.snapshot.begin(operation) as transaction, ExitStack() as held:
+    with begin(statement, plan.target.snapshot, operation) as transaction, ExitStack() as held:
         # Computed once: it may be costly or random, and is read more than once.
         source = held.enter_context(statement.engine.materialize(plan_scans(plan.source_rows)))
         survey = SourceSurvey(

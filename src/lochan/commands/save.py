@@ -8,7 +8,7 @@ from lochan.commands.dispatch import runs
 from lochan.commands.insert import insert, overwrite_scope
 from lochan.commands.registration import remove_empty_directories
 from lochan.commands.rules import check_dependents
-from lochan.commands.writing import data_columns, json_text, named, write_rows
+from lochan.commands.writing import begin, data_columns, json_text, named, synced, write_rows
 from lochan.core.errors import AnalysisError, ConflictError, Unsupported, quoted
 from lochan.plan.commands import CreateTable, Insert, Save
 from lochan.plan.relations import Table as TableName
@@ -114,7 +114,10 @@ def _save_anew(statement: Statement, table: Table, command: Save, exists: bool) 
         "partitionBy": json_text(definition.partition_columns),
     }
     try:
-        with table.create(definition, Operation("save", parameters)) as transaction:
+        with (
+            synced(statement, table, {}, None),
+            table.create(definition, Operation("save", parameters)) as transaction,
+        ):
             write_rows(statement, table, transaction, rows, named(rows))
     except BaseException:
         if not exists:
@@ -165,5 +168,5 @@ def _save_into(statement: Statement, snapshot: Snapshot, command: Save) -> None:
         scope, parameters = overwrite_scope(statement, snapshot, None, {})
     parameters["partitionBy"] = json_text(snapshot.partition_columns)
     operation = Operation("save", parameters, None if schema == snapshot.data_schema else schema)
-    with snapshot.begin(operation) as transaction:
+    with begin(statement, snapshot, operation) as transaction:
         write_rows(statement, table, transaction, rows, named(rows), structs="padded", scope=scope)

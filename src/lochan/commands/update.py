@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from lochan.commands.dispatch import Output, runs
 from lochan.commands.rules import Enforcer
 from lochan.commands.target import Target, row_counts
-from lochan.commands.writing import json_text
+from lochan.commands.writing import begin, json_text
 from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.commands import Delete, Update
@@ -28,7 +28,7 @@ def update(statement: Statement, command: Update) -> Output:
     width = len(target.row_id)
     row = [(name, values.get(name, target.old[name])) for name in enforcer.needed_by(updated)]
     rows: op.Operator = op.project(op.where(target.scan, condition), [*target.row_id, *row])
-    with target.snapshot.begin(operation) as transaction, ExitStack() as held:
+    with begin(statement, target.snapshot, operation) as transaction, ExitStack() as held:
         given = dict.fromkeys(values, typed.TRUE)
         rows = enforcer.apply(
             rows, transaction, held, inserted=typed.FALSE, given=given, skip=width
@@ -44,7 +44,7 @@ def delete(statement: Statement, command: Delete) -> Output:
     target = Target(statement, command.target)
     condition, parameters = _condition(statement, target, command)
     read = target.read(condition)
-    with target.snapshot.begin(Operation("delete", parameters)) as transaction:
+    with begin(statement, target.snapshot, Operation("delete", parameters)) as transaction:
         count = transaction.drop_partitions(read) if target.selects_partitions(condition) else None
         if count is None:
             rows = op.project(op.where(target.scan, condition), target.row_id)

@@ -1,7 +1,7 @@
 """The last step of every statement that adds a query's rows to a table."""
 
-from collections.abc import Collection, Iterable
-from contextlib import ExitStack
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Literal
 
 import msgspec
@@ -14,7 +14,7 @@ from lochan.core.errors import AnalysisError, quoted
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.planning.statement import Statement
-from lochan.tables.table import Condition, Table, Transaction
+from lochan.tables.table import Condition, Operation, Snapshot, Table, Transaction
 
 Scope = Condition | Literal["dynamic"]
 # How the fields of structs match. "padded" is by name, with NULL for those that the data lacks.
@@ -51,6 +51,27 @@ def left_out(
         for field in schema.fields
         if field.name not in given
     }
+
+
+def synced(
+    statement: Statement, table: Table, stored: Mapping[str, str], name: tuple[str, str] | None
+) -> AbstractContextManager[None]:
+    """Around a write, to do the Hive sync that a Hudi table's options may ask for."""
+    if table.format != "hudi":
+        return nullcontext()
+    from lochan.commands.hudi import hive_sync
+
+    return hive_sync.synced(statement, table, stored, name)
+
+
+@contextmanager
+def begin(statement: Statement, snapshot: Snapshot, operation: Operation) -> Iterator[Transaction]:
+    table = snapshot.table
+    with (
+        synced(statement, table, snapshot.properties, table.name),
+        snapshot.begin(operation) as transaction,
+    ):
+        yield transaction
 
 
 def write_rows(

@@ -90,7 +90,8 @@ def _has_columns(statement: Statement, entry: TableEntry, names: list[str]) -> b
 
 def _hudi(statement: Statement, entry: TableEntry, table: SparkTable) -> SparkTable:
     """Hudi expects the metastore to hold a table's columns, and takes write options from it."""
-    table = replace(table, options={}, properties=entry.options)
+    for_reads = {key: value for key, value in entry.options.items() if key == hudi.QUERY_TYPE}
+    table = replace(table, options=for_reads, properties=entry.options)
     source = statement.table_at("hudi", statement.catalog.location(entry))
     assert isinstance(source, HudiTable)
     try:

@@ -177,7 +177,7 @@ class Statement:
         table = formats.table_at(
             entry.format, location, options, self.engine, self.context, declared
         )
-        table.is_named = True
+        table.name = entry.database, entry.name
         return table
 
     def table_at(self, format: str, path: str, options: Options = NO_OPTIONS) -> Table:

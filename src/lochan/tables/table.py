@@ -240,7 +240,7 @@ class Table(ABC):
         warn_of_slips(options)
         self.location = location
         self.options = options
-        self.is_named = False  # whether the statement found it in the catalog
+        self.name: tuple[str, str] | None = None  # if the statement found it in the catalog
         self.engine = engine
         self.context = context
         self._storage_settings = with_options(context.settings, options)

@@ -10,8 +10,9 @@ from lochan.jobs.check.findings import Refusal, attempt, unsupported
 from lochan.planning.statement import Statement
 from lochan.tables.delta import creation, features
 from lochan.tables.files.table import FilesTable
-from lochan.tables.hudi import incremental, refusals, write_config
+from lochan.tables.hudi import hive_sync, incremental, refusals, write_config
 from lochan.tables.hudi.lock_config import lock_config
+from lochan.tables.hudi.new_config import new_table_config
 from lochan.tables.hudi.schema import to_avro
 from lochan.tables.hudi.services.config import service_config
 from lochan.tables.table import Definition, Operation
@@ -27,6 +28,8 @@ def check_options(
 
     `format` is None for a table that is only named, and then an option's own name tells.
     """
+    if writing and any(options.get(key, "").lower() == "true" for key in hive_sync.ENABLING):
+        yield from (Refusal(error, key) for key, error in hive_sync.refused(options))
     for key, value in options.items():
         one = Options({key: value})
         owner = format or {"hoodie": "hudi", "delta": "delta"}.get(key.lower().partition(".")[0])
@@ -47,7 +50,7 @@ def _hudi_read(options: Options) -> None:
 
 
 def _hudi_write(options: Options) -> None:
-    config = write_config.new_table_config(_TABLE, options, _SAVE, "table")
+    config = new_table_config(_TABLE, options, _SAVE, "table")
     write_config.write_config(config, to_avro(_TABLE.schema, "table"), options, _SAVE)
     service_config(options)
 

@@ -13,6 +13,7 @@ from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.refusals import DROP_MISSING
 from lochan.tables.hudi.schema import META_COLUMNS
 from lochan.tables.hudi.transaction import HudiTransaction
+from lochan.tables.hudi.write_options import MISSING_AS_NULL
 from lochan.tables.table import Definition, Operation
 
 if TYPE_CHECKING:
@@ -57,14 +58,14 @@ def schema_after_save(snapshot: "HudiSnapshot", data: t.StructType) -> t.StructT
         loose = t.as_nullable(t.StructType((*stored.fields, *extra)))
         assert isinstance(loose, t.StructType)
         return loose
-    if not any(map(options.boolean, wc.MISSING_AS_NULL)):
+    if not any(map(options.boolean, MISSING_AS_NULL)):
         missing = _missing(stored, data, ())
         if missing and options.boolean(DROP_MISSING):
             raise Unsupported(
                 f"dropping {quoted(*missing[0])} from a Hudi table by writing data that lacks it",
                 "Use ALTER TABLE DROP COLUMN.",
             )
-        _refuse_missing(missing, f" Or set {wc.MISSING_AS_NULL[0]}=true.")
+        _refuse_missing(missing, f" Or set {MISSING_AS_NULL[0]}=true.")
     fixed = (*config.record_key_fields, *config.partition_fields, *config.ordering_fields)
 
     def rule(ours: t.DataType, theirs: t.DataType, path: Name) -> t.DataType:

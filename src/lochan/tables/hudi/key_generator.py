@@ -12,7 +12,8 @@ from lochan.plan.typed import Expression, literal
 from lochan.tables.field_paths import value_at
 from lochan.tables.hudi.table_config import TableConfig
 from lochan.tables.hudi.timestamp_paths import TimestampPaths
-from lochan.tables.hudi.write_config import WriteConfig, field_path
+from lochan.tables.hudi.write_config import WriteConfig
+from lochan.tables.hudi.write_options import field_path
 from lochan.tables.partitions import DEFAULT_PARTITION, RESERVED
 
 Row = Mapping[str, Expression]

@@ -67,7 +67,7 @@ class Reader(Snapshot):
         self.ordering_columns = tuple(n for n in config.ordering_fields if n in self._stored.names)
         meta = META_FIELDS if config.has_meta_fields else ()
         # Spark's catalog has the partition columns last, wherever a DataFrame had them.
-        last = {name: i for i, name in enumerate(self.partition_columns) if table.is_named}
+        last = {name: i for i, name in enumerate(self.partition_columns) if table.name}
         shown = sorted(self._stored.fields, key=lambda field: last.get(field.name, -1))
         self.schema = t.StructType((*meta, *map(self._as_spark_shows, shown)))
 

@@ -29,7 +29,7 @@ _FOR_READS = {
     "hoodie.table.multiple.base.file.formats.enable": ("false",),
     "hoodie.bootstrap.base.path": ("",),
     "hoodie.datasource.write.drop.partition.columns": ("false",),
-    "hoodie.datasource.query.type": ("snapshot", "read_optimized", "incremental"),
+    tc.QUERY_TYPE: ("snapshot", "read_optimized", "incremental"),
     "hoodie.datasource.read.paths": (),
     "hoodie.datasource.read.extract.partition.values.from.path": ("false",),
     "hoodie.file.index.enable": ("true",),
@@ -52,18 +52,16 @@ _FOR_WRITES = {
     "hoodie.allow.operation.metadata.field": ("false",),
     "hoodie.datasource.insert.dup.policy": ("none", "drop", "fail"),
     "hoodie.datasource.write.slash.separated.date.partitioning": ("false",),
-    "hoodie.datasource.hive_sync.enable": ("false",),
-    "hoodie.datasource.meta.sync.enable": ("false",),
     "hoodie.metadata.record.index.enable": ("false",),
     "hoodie.record.merge.strategy.id": tuple(tc.MERGE_STRATEGIES.values()),
     "hoodie.parquet.compression.codec": ("snappy", "gzip", "zstd", "uncompressed", "none"),
 }
-# These decide how fast Hudi works, or when it tidies up, and never what the rows are.
+# These decide how fast Hudi works, or when it tidies up, or whom it tells; never what the rows are.
 _TUNING = re.compile(
     r"hoodie\.(.*parallelism|(clean|cleaner|keep|archive|commits\.archival|compact|compaction"
     r"|clustering|metadata|metrics|embed|filesystem|memory|parquet|logfile|copyonwrite|bloom"
     r"|simple\.index|index\.bloom|bulkinsert|consistency|enable|spark\.sql\.optimized"
-    r"|client\.heartbeat|fs\.atomic_creation|write\.(lock|concurrency|num\.retries)"
+    r"|meta[._]sync|client\.heartbeat|fs\.atomic_creation|write\.(lock|concurrency|num\.retries)"
     r"|write\.(markers|buffer|executor|status)|datasource\.(hive_sync|meta|meta_sync|read"
     r"|compaction|clustering|write\.row\.writer))\..*"
     r"|rollback\.using\.markers|fail\.on\.timeline\.archiving|insert\.sort|allow\.empty\.commit"

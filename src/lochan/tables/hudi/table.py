@@ -16,14 +16,13 @@ from lochan.tables.hudi.errors import invalid_option
 from lochan.tables.hudi.file_system_view import EMPTY_VIEW, latest_view, view_as_of
 from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.schema import META_COLUMNS
-from lochan.tables.hudi.table_config import COPY_ON_WRITE, TableConfig, load_config
+from lochan.tables.hudi.table_config import COPY_ON_WRITE, QUERY_TYPE, TableConfig, load_config
 from lochan.tables.hudi.timeline import Timeline
 from lochan.tables.mistakes import path_advice
 from lochan.tables.table import Definition, Operation, Table, Transaction, Version
 
 _SETTINGS = ("hoodie.", "parquet.avro.")
 _AS_OF = ("as.of.instant", "timestampAsOf")
-_QUERY_TYPE = "hoodie.datasource.query.type"
 
 
 class HudiSnapshot(Reader):
@@ -37,7 +36,7 @@ class HudiSnapshot(Reader):
             raise AnalysisError("HUDI_INVALID_TIME_TRAVEL", "A table's past cannot be written to.")
         if self.table.is_read_optimized and self.config.table_type != COPY_ON_WRITE:
             message = (
-                f"A table that is read without its logs cannot be written to: unset {_QUERY_TYPE}."
+                f"A table that is read without its logs cannot be written to: unset {QUERY_TYPE}."
             )
             raise invalid_option(message)
         return HudiTransaction(self.table, self, operation)
@@ -92,7 +91,7 @@ class HudiTable(Table):
 
     @property
     def _query_type(self) -> str:
-        return self.hudi_options.get(_QUERY_TYPE, "snapshot").strip().lower()
+        return self.hudi_options.get(QUERY_TYPE, "snapshot").strip().lower()
 
     def snapshot(self) -> HudiSnapshot:
         refusals.check_read_options(self.hudi_options)
@@ -132,7 +131,7 @@ class HudiTable(Table):
 
     def create(self, definition: Definition, operation: Operation) -> Transaction:
         from lochan.tables.hudi.creation import CreateTransaction
-        from lochan.tables.hudi.write_config import new_table_config
+        from lochan.tables.hudi.new_config import new_table_config
 
         config = new_table_config(definition, self.hudi_options, operation, self.location)
         return CreateTransaction(self, HudiSnapshot(self, config, EMPTY_VIEW), operation)

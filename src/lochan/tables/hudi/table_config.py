@@ -32,6 +32,7 @@ MERGE_STRATEGY = "hoodie.record.merge.strategy.id"
 HIVE_STYLE = "hoodie.datasource.write.hive_style_partitioning"
 URL_ENCODE = "hoodie.datasource.write.partitionpath.urlencode"
 POPULATE_META_FIELDS = "hoodie.populate.meta.fields"
+QUERY_TYPE = "hoodie.datasource.query.type"
 _FIRST_WITH_CHECKSUM = 4
 
 COPY_ON_WRITE = "COPY_ON_WRITE"
