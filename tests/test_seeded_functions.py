@@ -2,6 +2,10 @@
 
 import uuid
 
+import pytest
+
+from lochan.core.errors import LochanError
+
 
 def test_a_seeded_split_shares_no_row(db):
     def ids(test):
@@ -21,7 +25,8 @@ def test_the_seed_decides_a_filter_and_a_shuffle(db):
 
 
 def test_each_element_gets_its_own_number(db):
-    [(numbers,)] = db.sql("select transform(sequence(1, 20), x -> rand(1))").rows()
+    """With such a seed as PySpark draws for `rand()`."""
+    [(numbers,)] = db.sql(f"select transform(sequence(1, 20), x -> rand({2**62}))").rows()
     assert len(set(numbers)) == 20
 
 
@@ -35,3 +40,12 @@ def test_seeded_uuids_repeat_and_are_distinct(db):
 def test_equal_values_are_encrypted_differently(db):
     query = "select count(distinct aes_encrypt('a', '0123456789abcdef')) from range(3000)"
     assert db.sql(query).rows() == [(3000,)]
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["transform(array(1), x -> rand(1))", "sum(randn(1)) over ()", "max(shuffle(a, 1)) over ()"],
+)
+def test_a_seed_that_would_have_no_effect_is_refused(db, call):
+    with pytest.raises(LochanError, match="Select it as a column first"):
+        db.sql(f"select {call} from values (array(1, 2)) t(a)").rows()

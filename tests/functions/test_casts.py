@@ -10,6 +10,7 @@ from lochan.core.settings import Settings
 from lochan.engine.engine import Engine
 from lochan.functions.casts.assignment import store_assign
 from lochan.functions.context import Context
+from lochan.functions.digits import TO_ASCII
 from lochan.functions.registry import apply
 from lochan.plan.typed import literal, new_column
 from lochan.sql.parser import parse_data_type
@@ -68,3 +69,8 @@ def test_a_struct_that_does_not_fit_is_refused(context, target, error_class):
 def test_bytes_that_a_string_cannot_hold_are_refused(db):
     with pytest.raises(LochanError, match="does not support bytes that are not UTF-8"):
         db.sql("select cast(b as string) from values (x'61'), (x'ff41') v(b)").rows()
+
+
+def test_every_script_has_its_digits():
+    digits = [c for c in map(chr, range(0x80, 0x10000)) if c.isdecimal()]
+    assert {ord(c): ord(str(int(c))) for c in digits} == TO_ASCII

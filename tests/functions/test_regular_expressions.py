@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 
 from lochan.core.errors import LochanError, Unsupported
+from lochan.functions.regex.matching import compiled
 
 ATOMS = ["a", "b", ",", ".", r"\d", r"\s", r"\W", "[ab]", "[^a]", "é", r"\n", r"\R"]
 EDGES = ["^", "$", r"\b", r"\B", r"\z", r"\Z"]
@@ -56,3 +57,10 @@ def test_what_no_engine_can_match_is_refused(db, pattern):
 def test_a_row_on_which_java_would_differ_is_refused(db, call, named):
     with pytest.raises(LochanError, match=f"Lochan does not support {named}"):
         db.sql(f"select {call} from values ('a😀b') v(s)").rows()
+
+
+def test_boundaries_do_not_list_every_letter():
+    """Python takes seconds to compile a hundred of those."""
+    assert len(compiled(r"\ba" * 100, "né ²e\u0301").pattern) < 100_000
+    with pytest.raises(Unsupported, match="over 30 combining marks"):
+        compiled(r"\b", "e" + "\u0301" * 31)

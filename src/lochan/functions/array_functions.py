@@ -39,10 +39,16 @@ def by_array(
         places = pc.subtract(pc.cumulative_sum(known.cast(pa.int32())), 1)
         return values.take(pc.if_else(known, places, None))
 
-    # DuckDB counts the parameters.
+    return arrow_function(name, over_arrays, parameters, result)
+
+
+def arrow_function(
+    name: str, over_arrays: Any, parameters: tuple[t.DataType, ...], result: t.DataType
+) -> ArrowFunction:
+    """Gives `over_arrays` a signature, since DuckDB counts its parameters."""
     only = inspect.Parameter.POSITIONAL_ONLY
     listed = [inspect.Parameter(f"p{index}", only) for index in range(len(parameters))]
-    over_arrays.__signature__ = inspect.Signature(listed)  # type: ignore[attr-defined]
+    over_arrays.__signature__ = inspect.Signature(listed)
     return ArrowFunction(f"lochan_{name}", over_arrays, parameters, result)
 
 

@@ -67,6 +67,10 @@ def as_call(name: str, arguments: Sequence[str]) -> str:
     return f"{name}({', '.join(arguments)})"
 
 
+def first_only(name: str, arguments: Sequence[str]) -> str:
+    return as_call(name, arguments[:1])
+
+
 def shown(*defaults: str | None, name: str | None = None) -> Display:
     """A call under Spark's own `name` for it, with `defaults` where arguments are missing."""
 

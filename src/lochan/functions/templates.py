@@ -1,16 +1,18 @@
 """Pieces of templates that several families need."""
 
+import random
 from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from lochan.core import types as t
-from lochan.core.errors import AnalysisError
+from lochan.core.errors import AnalysisError, Unsupported
 from lochan.functions.casts.cast import cast
 from lochan.functions.casts.checks import or_fail, wrapped
 from lochan.functions.casts.coercion import common_type
 from lochan.functions.invocation import Invocation
+from lochan.functions.operators.mismatches import different_types
 from lochan.functions.operators.ordering import is_orderable, ordering_key
 from lochan.plan.build import ROW_POSITION, native
 from lochan.plan.dialect import fail, sql_type, string
@@ -35,22 +37,26 @@ def require(call: Invocation, index: int, *kinds: type[t.DataType]) -> None:
         raise call.mismatch("UNEXPECTED_INPUT_TYPE", f"argument {index + 1} cannot be {given.sql}")
 
 
-def seed_of(call: Invocation, index: int) -> int:
+def _seed(call: Invocation, index: int) -> int:
     if not is_foldable(call.arguments[index]):
         raise AnalysisError("SEED_EXPRESSION_IS_UNFOLDABLE", "The seed must be a constant.")
     require(call, index, t.IntegerType, t.LongType, t.NullType)
     return call.constant(call.arguments[index]) or 0
 
 
-def seeded_bits(call: Invocation) -> Expression | None:
-    """Bits that follow from the seed, if one is given, and the row's position.
+def row_position(call: Invocation) -> Expression:
+    """From 1. A row that has none, as in a lambda, is refused."""
+    refusal = Unsupported(f"`{call.name}` here", "Select it as a column first.")
+    error = fail(refusal.error_class, string(refusal.message))
+    return call.result(t.LONG, f"CASE WHEN $0 > 0 THEN $0 ELSE {error} END", ROW_POSITION)
 
-    So each action on a DataFrame sees the same values, though not those that Spark would draw.
-    """
-    if not call.count(0, 1):
-        return None
-    seed = literal(seed_of(call, 0), t.LONG)
-    return native(t.LONG, "hash(xor(hash($0), hash($1)))", ROW_POSITION, seed)
+
+def seed_and_position(call: Invocation, index: int) -> tuple[Expression, Expression]:
+    """What a draw follows from. The seed is argument `index`, if there is one."""
+    seed = _seed(call, index) if call.arguments[index:] else random.getrandbits(63)
+    # For a call with no seed, PySpark sends 63 random bits. Nobody expects those to repeat.
+    is_chosen = abs(seed) < 2**32
+    return literal(seed, t.LONG), row_position(call) if is_chosen else ROW_POSITION
 
 
 def known(call: Invocation, argument: Expression) -> Any:
@@ -85,10 +91,14 @@ def narrow(call: Invocation, wide: Expression, result: t.DataType) -> Expression
     return call.result(result, template, wide, nullable=True)
 
 
+def require_order(call: Invocation, data_type: t.DataType) -> None:
+    if not is_orderable(data_type):
+        raise call.mismatch("INVALID_ORDERING_TYPE", f"{data_type.sql} has no order")
+
+
 def order_key(call: Invocation, value: Expression) -> Expression:
     """A value that DuckDB sorts as Spark sorts this one. It is fit only for sorting."""
-    if not is_orderable(value.type):
-        raise call.mismatch("INVALID_ORDERING_TYPE", f"{value.type.sql} has no order")
+    require_order(call, value.type)
     template = ordering_key("$0", value.type)
     return value if template == "$0" else native(value.type, template, value)
 
@@ -99,8 +109,7 @@ def unify(
     """The values' common type, and the values cast to it."""
     common = common_type([value.type for value in values], call.context) if values else t.NULL
     if common is None:
-        listed = ", ".join(dict.fromkeys(value.type.sql for value in values))
-        raise call.mismatch(mismatch, f"{listed} have no common type")
+        raise different_types(call, values, mismatch)
     return common, [cast(value, common, call.context) for value in values]
 
 

@@ -9,7 +9,7 @@ from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported
 from lochan.functions.aggregates.leaves import WHOLE, aggregate, leaf, open_window
 from lochan.functions.invocation import Invocation
-from lochan.functions.registry import as_call
+from lochan.functions.registry import first_only
 from lochan.functions.scalars.hashes import hashed
 from lochan.functions.scalars.integers import BITMAP_BITS
 from lochan.plan.build import native
@@ -38,7 +38,7 @@ def _estimates(used: Any, fall: Any, precisions: Any) -> Any:
 _ESTIMATE = ArrowFunction("lochan_cardinality", _estimates, (t.LONG, t.DOUBLE, t.INT), t.LONG)
 
 
-@aggregate("approx_count_distinct", display=lambda name, arguments: as_call(name, arguments[:1]))
+@aggregate("approx_count_distinct", display=first_only)
 def _approx_count_distinct(call: Invocation) -> Expression:
     value, *rest = call.count(1, 2)
     deviation = call.constant(call.coerce(1, t.DOUBLE)) if rest else 0.05

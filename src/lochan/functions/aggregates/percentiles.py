@@ -28,7 +28,7 @@ _WEIGHTED = t.StructType((t.StructField("v", t.DOUBLE), t.StructField("n", t.LON
 @aggregate("median")
 def _median(call: Invocation) -> Expression:
     (value,) = call.expect(NUMBER_OR_INTERVAL)
-    return _as_doubles(call, "quantile_cont", value, literal(0.5, t.DOUBLE))
+    return _quantiles(call, "quantile_cont", value, literal(0.5, t.DOUBLE))
 
 
 @aggregate("percentile", display=shown(None, None, "1"))
@@ -36,8 +36,10 @@ def _percentile(call: Invocation) -> Expression:
     _, _, *frequency = call.count(2, 3)
     value, fractions = call.coerce(0, NUMBER_OR_INTERVAL), _fractions(call, 1)
     if frequency and not (isinstance(frequency[0], Literal) and frequency[0].value == 1):
-        return _weighted(call, call.coerce(0, t.DOUBLE), fractions, call.coerce(2, t.IntegralType))
-    return _as_doubles(call, "quantile_cont", value, fractions)
+        weights = call.coerce(2, t.IntegralType)
+        found = _weighted(call, _as_double(call, value), fractions, weights)
+        return _restored(call, found, value, fractions)
+    return _quantiles(call, "quantile_cont", value, fractions)
 
 
 def _weighted(
@@ -72,7 +74,7 @@ def _inverse_distribution(call: Invocation) -> Expression:
     key, fractions = only_key(call), _fractions(call, 0)
     (value,) = replace(call, arguments=(key.expression,)).expect(NUMBER_OR_INTERVAL)
     name = call.name.replace("percentile", "quantile")
-    return _as_doubles(call, name, value, fractions, descending=not key.ascending)
+    return _quantiles(call, name, value, fractions, descending=not key.ascending)
 
 
 @aggregate("percentile_approx", "approx_percentile", display=shown(None, None, "10000"))
@@ -112,18 +114,28 @@ def _one_or_many(element: t.DataType, fractions: Literal) -> t.DataType:
     return element if fractions.type == t.DOUBLE else t.ArrayType(element, contains_null=False)
 
 
-def _as_doubles(
+def _quantiles(
     call: Invocation, name: str, value: Expression, fractions: Literal, descending: bool = False
 ) -> Expression:
-    """Spark computes in doubles, and cuts the result back if the values were intervals."""
-    is_number = isinstance(value.type, t.NumericType)
-    element = t.DOUBLE if is_number else type(value.type)()
-    numbers = cast(value, t.DOUBLE, call.context) if is_number else value
-    numbers = native(t.DOUBLE, "-$0::DOUBLE" if descending else "$0::DOUBLE", numbers)
+    numbers = _as_double(call, value)
+    numbers = native(t.DOUBLE, "-$0", numbers) if descending else numbers
     found = leaf(_one_or_many(t.DOUBLE, fractions), name, numbers, fractions)
-    restore = "0 - {}" if descending else "{}"
-    if not is_number:
-        restore = f"trunc({restore})::{sql_type(element)}"
+    return _restored(call, found, value, fractions, "0 - {}" if descending else "{}")
+
+
+def _as_double(call: Invocation, value: Expression) -> Expression:
+    if isinstance(value.type, t.NumericType):
+        return cast(value, t.DOUBLE, call.context)
+    return native(t.DOUBLE, "$0::DOUBLE", value)
+
+
+def _restored(
+    call: Invocation, found: Expression, value: Expression, fractions: Literal, each: str = "{}"
+) -> Expression:
+    """Spark computes in doubles, and cuts the result back if the values were intervals."""
+    element = t.DOUBLE if isinstance(value.type, t.NumericType) else type(value.type)()
+    if element != t.DOUBLE:
+        each = f"trunc({each})::{sql_type(element)}"
     if fractions.type != t.DOUBLE:
-        restore = f"list_transform({{}}, lambda v: {restore.format('v')})"
-    return call.result(_one_or_many(element, fractions), restore.format("$0"), found)
+        each = f"list_transform({{}}, lambda v: {each.format('v')})"
+    return call.result(_one_or_many(element, fractions), each.format("$0"), found)

@@ -8,7 +8,7 @@ from lochan.core import types as t
 from lochan.core.errors import AnalysisError
 from lochan.functions.aggregates.leaves import aggregate, count_of, leaf, only_key
 from lochan.functions.invocation import Invocation
-from lochan.functions.registry import apply, as_call, shown
+from lochan.functions.registry import apply, first_only, shown
 from lochan.functions.templates import order_key, places
 from lochan.plan.build import count_rows, is_not_null, native, negate
 from lochan.plan.dialect import sql_type, struct_pack
@@ -16,10 +16,6 @@ from lochan.plan.typed import Expression, Literal, SortKey, literal
 
 _BOOLEAN = {"every": "bool_and", "any": "bool_or", "some": "bool_or"}
 _MOST_KEPT = 100_000  # by `max_by` and `min_by`
-
-
-def _first_argument(name: str, arguments: Sequence[str]) -> str:
-    return as_call(name, arguments[:1])
 
 
 @aggregate("count")
@@ -71,7 +67,7 @@ def _extreme_by(call: Invocation) -> Expression:
 
 @aggregate(
     *("first", "first_value", "any_value", "last", "last_value"),
-    display=_first_argument,
+    display=first_only,
     ignore_nulls=True,
 )
 def _pick(call: Invocation) -> Expression:
@@ -153,7 +149,7 @@ def _listagg(call: Invocation) -> Expression:
 def _mode_name(name: str, arguments: Sequence[str]) -> str:
     if list(arguments[1:]) == ["true"]:
         return f"mode() WITHIN GROUP (ORDER BY {arguments[0]} DESC)"
-    return _first_argument(name, arguments)
+    return first_only(name, arguments)
 
 
 @aggregate("mode", display=_mode_name, within_group=True)

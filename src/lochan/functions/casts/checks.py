@@ -3,12 +3,12 @@
 None uses DuckDB's TRY, which would also swallow the errors of its arguments.
 """
 
-import inspect
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from lochan.core import types as t
+from lochan.functions.array_functions import arrow_function
 from lochan.plan.dialect import fail, sql_type
 from lochan.plan.typed import ArrowFunction, Expression, Literal
 
@@ -58,11 +58,4 @@ def by_value(
         rows = zip(*(array.to_pylist() for array in arrays), strict=True)
         return pa.array([None if None in row else once(*row) for row in rows], to_arrow(result))
 
-    # DuckDB counts the parameters.
-    over_arrays.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-        [
-            inspect.Parameter(f"p{i}", inspect.Parameter.POSITIONAL_ONLY)
-            for i in range(len(parameters))
-        ]
-    )
-    return ArrowFunction(f"lochan_{name}", over_arrays, parameters, result)
+    return arrow_function(name, over_arrays, parameters, result)

@@ -14,7 +14,6 @@ from lochan.plan.dialect import fail, sql_type, string
 _TOO_LONG = "NUMERIC_OUT_OF_SUPPORTED_RANGE"
 _BLANK = r"[\x00-\x20\x7f]*"
 _PLAIN = r"[+-]?(\d+\.?\d*|\.\d+)"
-_NUMBER = _PLAIN + r"([eE][+-]?\d+)?"
 _DAY = r"\d{4}-\d\d-\d\d"
 _CLOCK = r"[ T]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,9})?"
 
@@ -49,7 +48,7 @@ def from_string(target: t.DataType, mode: Mode, zone: str) -> Conversion:
             return Conversion(_integer(target, mode), malformed)
         case t.FloatType() | t.DoubleType():
             rest = f"{_DOUBLE.name}($0)::VARCHAR::{sql_type(target)}"
-            template = _tiers([(_NUMBER, native)], r"(?is).*(\d|inf|nan).*", rest)
+            template = _tiers([(grammars.NUMBER, native)], r"(?is).*(\d|inf|nan).*", rest)
             return Conversion(template, malformed, (_DOUBLE,))
         case t.DecimalType():
             message = f"$0, ' does not fit {target.sql}.'"
@@ -57,7 +56,7 @@ def from_string(target: t.DataType, mode: Mode, zone: str) -> Conversion:
                 f"CASE WHEN abs(TRY_CAST($0 AS DOUBLE)) > 1e38 THEN {fail(_TOO_LONG, message)}"
                 f" ELSE {fail(OUT_OF_RANGE, message)} END"
             )
-            is_number = _matches(f"{_BLANK}{_NUMBER}{_BLANK}")
+            is_number = _matches(f"{_BLANK}{grammars.NUMBER}{_BLANK}")
             error = f"CASE WHEN {is_number} THEN {too_large} ELSE {malformed} END"
             template = _tiers([(_PLAIN, native)], r"(?s).*\pN.*", exact_decimal("$0", target))
             return Conversion(template, error, (DECIMAL,))

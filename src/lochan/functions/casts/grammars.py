@@ -14,7 +14,7 @@ TRUE_WORDS = ("t", "true", "y", "yes", "1")
 FALSE_WORDS = ("f", "false", "n", "no", "0")
 BLANKS = "".join(map(chr, range(0x21))) + "\x7f"
 
-_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _HEXADECIMAL = r"[+-]?0x(?:[\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?\d+"
 _DATE = r"(?a)([+-]?\d{4,7})(?:-(\d\d?)(?:-(\d\d?)(?:[ T]((?s:.*)))?)?)?"
 _TIME = r"(?a)(\d\d?)(?::(\d\d?)(?::(\d\d?)(?:\.(\d*))?(\D(?s:.*))?)?)?"
@@ -26,7 +26,7 @@ _DAYS_IN_400_YEARS = 146_097
 def parse_double(text: str) -> float | None:
     text = text.strip(BLANKS[:-1])
     word = text.lower()
-    if number := re.fullmatch(f"({_NUMBER})[df]?", word, re.ASCII):
+    if number := re.fullmatch(f"({NUMBER})[df]?", word, re.ASCII):
         return float(number[1])
     if number := re.fullmatch(f"({_HEXADECIMAL})[df]?", word, re.ASCII):
         try:
@@ -40,7 +40,7 @@ def parse_double(text: str) -> float | None:
 def parse_decimal(text: str, target: t.DecimalType) -> Decimal | None:
     text = text.strip(BLANKS[:-1])
     # Java refuses an exponent that is no int.
-    if not re.fullmatch(_NUMBER, text) or re.search(r"[eE][+-]?0*[1-9]\d{10}", text):
+    if not re.fullmatch(NUMBER, text) or re.search(r"[eE][+-]?0*[1-9]\d{10}", text):
         return None
     return decimals.fit(Decimal(text), target)
 

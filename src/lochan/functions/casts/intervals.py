@@ -42,6 +42,15 @@ def has_seconds(interval: Interval) -> bool:
     return units(interval)[interval.end] == SECOND
 
 
+def calendar_months(interval: str) -> str:
+    """SQL for a calendar interval's months. Its days are `day(interval)`."""
+    return f"(year({interval}) * 12 + month({interval}))"
+
+
+def calendar_micros(interval: str) -> str:
+    return f"((hour({interval}) * 60 + minute({interval})) * 60000000 + microsecond({interval}))"
+
+
 def interval_text(interval: Interval) -> str:
     """A template for `INTERVAL '1 02:03' DAY TO MINUTE` and its like."""
     sizes = units(interval)

@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 
 from lochan.core import types as t
 from lochan.functions.csv.options import CsvOptions
-from lochan.functions.csv.reading import INTEGER, typed_value
+from lochan.functions.csv.reading import typed_value
 from lochan.functions.datetime_patterns.parsing import parse_datetime
+from lochan.functions.digits import DIGIT, in_ascii
 from lochan.plan.build import native
 from lochan.plan.typed import Expression
 
@@ -18,10 +19,10 @@ _TYPES = {_INT: t.INT, _LONG: t.LONG, _DOUBLE: t.DOUBLE, _DATE: t.DATE, _BOOLEAN
 
 def kind_of(text: Expression, options: CsvOptions) -> Expression:
     """NULL for NULL."""
-    digits = "length(ltrim($0, '+-0'))"
+    digits = "length(ltrim(n, '+-0'))"
     whole = (
-        f"CASE WHEN TRY_CAST($0 AS INTEGER) IS NOT NULL THEN {_INT}"
-        f" WHEN TRY_CAST($0 AS BIGINT) IS NOT NULL THEN {_LONG}"
+        f"CASE WHEN TRY_CAST(n AS INTEGER) IS NOT NULL THEN {_INT}"
+        f" WHEN TRY_CAST(n AS BIGINT) IS NOT NULL THEN {_LONG}"
         f" WHEN {digits} <= {t.MAX_PRECISION} THEN {digits}::INTEGER ELSE {_DOUBLE} END"
     )
     tries = {_DOUBLE: typed_value(text, t.DOUBLE, options)}
@@ -32,8 +33,8 @@ def kind_of(text: Expression, options: CsvOptions) -> Expression:
     tries[_TIMESTAMP] = typed_value(text, t.TIMESTAMP, options)
     whens = " ".join(f"WHEN ${i + 1} IS NOT NULL THEN {kind}" for i, kind in enumerate(tries))
     template = (
-        f"CASE WHEN $0 IS NULL THEN NULL WHEN regexp_full_match($0, '{INTEGER}') THEN {whole}"
-        f" {whens} ELSE {_STRING} END"
+        f"CASE WHEN $0 IS NULL THEN NULL WHEN regexp_full_match($0, '[+-]?{DIGIT}+')"
+        f" THEN invoke(lambda n: {whole}, {in_ascii('$0')}) {whens} ELSE {_STRING} END"
     )
     return native(t.INT, template, text, *tries.values())
 

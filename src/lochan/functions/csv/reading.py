@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
 from lochan.functions.casts.cast import convert
+from lochan.functions.casts.grammars import NUMBER
 from lochan.functions.casts.rules import INTERVALS
 from lochan.functions.csv.options import CsvOptions
 from lochan.functions.csv.tokens import QUOTED_EMPTY
+from lochan.functions.digits import in_ascii
 from lochan.functions.text_options import PATTERNS
 from lochan.plan import build
 from lochan.plan.build import native
 from lochan.plan.dialect import sql_type
 from lochan.plan.typed import Expression, literal
 
-INTEGER = r"[+-]?\d+"
-_NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
-_JAVA_DOUBLE = rf"[\x00- ]*({_NUMBER}[dDfF]?|[+-]?(NaN|Infinity))[\x00- ]*"
+_ANY_DIGIT = r"[0-9\x{660}-\x{ff19}]"  # and more, which the cast turns down: it is quick to compile
+_DECIMAL = NUMBER.replace(r"\d", _ANY_DIGIT)
+_JAVA_DOUBLE = rf"[\x00- ]*({NUMBER}[dDfF]?|[+-]?(NaN|Infinity))[\x00- ]*"
 _SPECIAL = (
     ("nanValue", "NaN", "nan"),
     ("positiveInf", "Inf", "inf"),
@@ -47,7 +49,11 @@ def typed_value(text: Expression, data_type: t.DataType, options: CsvOptions) ->
 
     match data_type:
         case t.IntegralType():
-            template = f"CASE WHEN regexp_full_match($0, '{INTEGER}') THEN {quick} END"
+            template = (
+                rf"CASE WHEN regexp_full_match($0, '[+-]?\d+') THEN {quick}"
+                f" WHEN regexp_full_match($0, '[+-]?{_ANY_DIGIT}+')"
+                f" THEN TRY_CAST({in_ascii('$0')} AS {sql_type(data_type)}) END"
+            )
             return native(data_type, template, text)
         case t.FloatType() | t.DoubleType():
             words = (literal(options.given.get(key, word), t.STRING) for key, word, _ in _SPECIAL)
@@ -56,14 +62,14 @@ def typed_value(text: Expression, data_type: t.DataType, options: CsvOptions) ->
                 for index, (*_, value) in enumerate(_SPECIAL)
             )
             template = f"CASE {special} WHEN regexp_full_match($0, '{_JAVA_DOUBLE}') THEN $1 END"
-            usual = f"CASE WHEN regexp_full_match($0, '{_NUMBER}') THEN {quick} ELSE {template} END"
+            usual = f"CASE WHEN regexp_full_match($0, '{NUMBER}') THEN {quick} ELSE {template} END"
             is_renamed = any(key in options.given for key, *_ in _SPECIAL)
             return native(data_type, template if is_renamed else usual, text, cast(text), *words)
         case t.DecimalType():
             digits = native(t.STRING, "replace($0, ',', '')", text)
             template = (
                 rf"CASE WHEN regexp_full_match($0, '-?\d+(\.\d+)?') THEN {quick}"
-                f" WHEN regexp_full_match($1, '{_NUMBER}') THEN $2 END"
+                f" WHEN regexp_full_match($1, '{_DECIMAL}') THEN $2 END"
             )
             return native(data_type, template, text, digits, cast(digits))
         case t.BooleanType():

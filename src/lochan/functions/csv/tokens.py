@@ -17,7 +17,7 @@ from lochan.plan.typed import Call, Expression
 TOKENS = t.ArrayType(t.STRING)
 # The token for a pair of quotes with nothing between them, if that differs from no text at all.
 QUOTED_EMPTY = "\0\uffff"
-_BLANKS = "".join(map(chr, range(0x21)))
+BLANKS = "".join(map(chr, range(0x21)))
 
 
 class Dialect(Struct, frozen=True):
@@ -110,7 +110,7 @@ class _Scanner:
     def __init__(self, text: str, dialect: Dialect, newline: str) -> None:
         self._text, self._dialect = text, dialect
         self._stops = (dialect.separator, newline) if newline else (dialect.separator,)
-        self._blanks = set(_BLANKS) - {newline, *dialect.separator}
+        self._blanks = set(BLANKS) - {newline, *dialect.separator}
 
     def fields(self, at: int) -> Iterator[tuple[str, int]]:
         """Each with the place where it ends."""
@@ -137,7 +137,7 @@ class _Scanner:
         while not self._is_stop(end):
             end += 1
         token = head + self._text[start:end]
-        return token.rstrip(_BLANKS) if self._dialect.trims_trailing else token, end
+        return token.rstrip(BLANKS) if self._dialect.trims_trailing else token, end
 
     def _quoted(self, at: int) -> tuple[str, int]:
         text, quote, escape = self._text, self._dialect.quote, self._dialect.escape

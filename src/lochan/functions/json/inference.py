@@ -1,6 +1,5 @@
 """The type that holds some JSON values."""
 
-from decimal import Decimal
 from functools import reduce
 from typing import Any
 
@@ -11,7 +10,7 @@ from lochan.core.arrow_types import to_arrow
 from lochan.core.errors import ExecutionError, Unsupported
 from lochan.functions.casts.grammars import parse_timestamp
 from lochan.functions.json.records import read_strictly
-from lochan.functions.json.syntax import NON_NUMBERS, Real, RepeatedKey, Syntax, sound
+from lochan.functions.json.syntax import NON_NUMBERS, Real, RepeatedKey, Syntax, big_decimal, sound
 from lochan.functions.text_options import MALFORMED, TextOptions
 
 _FEWEST = 256  # texts that are worth a try with Arrow's parser
@@ -104,7 +103,7 @@ class Inference:
         if type(value) is str:
             if not value:
                 return t.NULL
-            if self._prefers_decimal and (exact := _decimal(value.replace(",", ""))):
+            if self._prefers_decimal and (exact := _decimal(value)):
                 return exact
             is_time = self._infers_time and parse_timestamp(value, "UTC") is not None
             return t.TIMESTAMP if is_time else t.STRING
@@ -134,12 +133,9 @@ class Inference:
 
 
 def _decimal(text: str) -> t.DecimalType | None:
-    if text.strip("0123456789+-.eE") or "_" in text:
+    if (number := big_decimal(text)) is None:
         return None
-    try:
-        _, digits, exponent = Decimal(text).as_tuple()
-    except ArithmeticError:
-        return None
+    _, digits, exponent = number.as_tuple()
     scale = -int(exponent)
     precision = max(len(digits), scale)
     return t.DecimalType(precision, scale) if scale >= 0 and precision <= t.MAX_PRECISION else None

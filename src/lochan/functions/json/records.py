@@ -25,6 +25,7 @@ from lochan.functions.json.syntax import (
     Real,
     RepeatedKey,
     Syntax,
+    big_decimal,
     compact,
     sound,
 )
@@ -216,9 +217,8 @@ def _atomic(data_type: t.DataType) -> Convert:
         case t.DecimalType():
 
             def fitted(value: object) -> Any:
-                text = str(value).replace(",", "")
-                is_number = text.strip("0123456789+-.eE") == "" and "_" not in text
-                return _as(Decimal, is_number and decimals.fit(Decimal(text), data_type))
+                number = big_decimal(str(value))
+                return _as(Decimal, number is not None and decimals.fit(number, data_type))
 
             by_kind = dict.fromkeys((int, Real, str), fitted)
         case t.BinaryType():

@@ -5,12 +5,14 @@ Only a text's first value is read. Bad syntax raises `ValueError`.
 
 import json
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
 from msgspec import Struct
 
 from lochan.core.settings import Options
+from lochan.functions.digits import TO_ASCII
 
 _DEEPEST = 400
 _SPACE = re.compile(r"[ \t\r\n]*+")
@@ -165,6 +167,15 @@ class Syntax(Struct, frozen=True):
         return _ESCAPE.sub(unescaped, quoted[1:-1])
 
 
+def big_decimal(text: str) -> Decimal | None:
+    """A number or a string as Spark reads it for a decimal: without its commas."""
+    text = text.replace(",", "").translate(TO_ASCII)
+    try:
+        return None if text.strip("0123456789+-.eE") or "_" in text else Decimal(text)
+    except ArithmeticError:
+        return None
+
+
 def sound(text: str) -> str:
     """Joins surrogate pairs. Half of one becomes a question mark, as in Java."""
     if text.isascii():
@@ -173,18 +184,19 @@ def sound(text: str) -> str:
     return joined.encode(errors="replace").decode()
 
 
-def compact(value: Any) -> str:
+def compact(value: Any, mend: Callable[[str], str] = sound) -> str:
     """As Jackson copies a parsed value: without spaces, and with each `Real` as a double."""
     match value:
         case Real():
             return _java_double(float(value))
         case str():
-            written = json.dumps(sound(value), ensure_ascii=False)
+            written = json.dumps(mend(value), ensure_ascii=False)
             return _ESCAPE.sub(lambda code: code[0][:2] + code[0][2:].upper(), written)
         case dict():
-            return "{" + ",".join([f"{compact(k)}:{compact(v)}" for k, v in value.items()]) + "}"
+            pairs = [f"{compact(k, mend)}:{compact(v, mend)}" for k, v in value.items()]
+            return "{" + ",".join(pairs) + "}"
         case list():
-            return "[" + ",".join(map(compact, value)) + "]"
+            return "[" + ",".join([compact(item, mend) for item in value]) + "]"
     return json.dumps(value)
 
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lochan.functions.kernels.hashing import Array
+from lochan.functions.kernels.spans import Numbers
 
 _NEIGHBOURS = 6
 
 
-def estimates(used: Array, fall: Array, precision: int) -> Any:
+def estimates(used: Numbers, fall: Numbers, precision: int) -> Any:
     """`used` counts the registers above zero, and `fall` sums one less two to minus their rank."""
     size = 1 << precision
     empty, raw = size - used, _alpha(size) * size**2 / (size - fall)
@@ -29,7 +29,7 @@ def _alpha(size: int) -> float:
     return {16: 0.673, 32: 0.697, 64: 0.709}.get(size, 0.7213 / (1 + 1.079 / size))
 
 
-def _bias(raw: Array, precision: int) -> Array:
+def _bias(raw: Numbers, precision: int) -> Numbers:
     """The mean bias of the measured estimates that lie nearest."""
     measured, biases = _measurements()[precision]
     low = np.maximum(np.searchsorted(measured, raw) - _NEIGHBOURS + 1, 0)
@@ -43,7 +43,7 @@ def _bias(raw: Array, precision: int) -> Array:
 
 
 @cache
-def _measurements() -> dict[int, Array]:
+def _measurements() -> dict[int, Numbers]:
     """Raw estimates and their biases, for each precision.
 
     They are the empirical constants of Heule, Nunkesser and Hall, "HyperLogLog in Practice"

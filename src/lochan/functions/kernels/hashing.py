@@ -11,8 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lochan.core import types as t
-
-Array = Any  # of numpy
+from lochan.functions.kernels.spans import Numbers, unaligned
 
 _M32, _M64 = 2**32 - 1, 2**64 - 1
 _P1, _P2, _P3 = 0x9E3779B185EBCA87, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9
@@ -26,25 +25,21 @@ class Algorithm(Protocol):
 
     state: type
 
-    def of_ints(self, values: Array, seeds: Array) -> Array: ...
-    def of_longs(self, values: Array, seeds: Array) -> Array: ...
-    def of_bytes(self, data: Array, starts: Array, sizes: Array, seeds: Array) -> Array: ...
-
-
-def _words(data: Array, dtype: str) -> Array:
-    """The word that begins at each byte."""
-    count = max(len(data) - np.dtype(dtype).itemsize + 1, 0)
-    return np.ndarray(count, dtype, data, strides=(1,))
+    def of_ints(self, values: Numbers, seeds: Numbers) -> Numbers: ...
+    def of_longs(self, values: Numbers, seeds: Numbers) -> Numbers: ...
+    def of_bytes(
+        self, data: Numbers, starts: Numbers, sizes: Numbers, seeds: Numbers
+    ) -> Numbers: ...
 
 
 def _absorb(
     step: Callable[[Any, Any], Any],
-    states: Array,
-    words: Array,
-    starts: Array,
-    counts: Array,
+    states: Numbers,
+    words: Numbers,
+    starts: Numbers,
+    counts: Numbers,
     stride: int,
-) -> Array:
+) -> Numbers:
     """Steps each row's state through its words."""
     states, rows, done = states.copy(), np.flatnonzero(counts), 0
     while len(rows) > _FEW:
@@ -63,18 +58,18 @@ def _absorb(
 class Murmur3:
     state: type = np.uint32
 
-    def of_ints(self, values: Array, seeds: Array) -> Array:
+    def of_ints(self, values: Numbers, seeds: Numbers) -> Numbers:
         return self._finish(self._step(seeds, values), 4)
 
-    def of_longs(self, values: Array, seeds: Array) -> Array:
+    def of_longs(self, values: Numbers, seeds: Numbers) -> Numbers:
         low, high = values.astype(np.uint32), (values >> 32).astype(np.uint32)
         return self._finish(self._step(self._step(seeds, low), high), 8)
 
-    def of_bytes(self, data: Array, starts: Array, sizes: Array, seeds: Array) -> Array:
-        states = _absorb(self._step, seeds, _words(data, "<u4"), starts, sizes >> 2, 4)
+    def of_bytes(self, data: Numbers, starts: Numbers, sizes: Numbers, seeds: Numbers) -> Numbers:
+        states = _absorb(self._step, seeds, unaligned(data, "<u4"), starts, sizes >> 2, 4)
         # Unlike the published algorithm, Spark takes each last byte as a signed word of its own.
         states = _absorb(
-            self._step, states, _words(data, "i1"), starts + (sizes & ~3), sizes & 3, 1
+            self._step, states, unaligned(data, "i1"), starts + (sizes & ~3), sizes & 3, 1
         )
         return self._finish(states, sizes.astype(np.uint32))
 
@@ -85,7 +80,7 @@ class Murmur3:
         return (state << 13 | state >> 19) * 5 + 0xE6546B64 & _M32
 
     @staticmethod
-    def _finish(state: Array, size: Any) -> Array:
+    def _finish(state: Numbers, size: Any) -> Numbers:
         state = state ^ size
         state = (state ^ state >> 16) * 0x85EBCA6B
         state = (state ^ state >> 13) * 0xC2B2AE35
@@ -100,14 +95,14 @@ def _rotated(value: Any, bits: int) -> Any:
 class XXH64:
     state: type = np.uint64
 
-    def of_ints(self, values: Array, seeds: Array) -> Array:
+    def of_ints(self, values: Numbers, seeds: Numbers) -> Numbers:
         return self._finish(self._step_4(seeds + (_P5 + 4), values.astype(np.uint64)))
 
-    def of_longs(self, values: Array, seeds: Array) -> Array:
+    def of_longs(self, values: Numbers, seeds: Numbers) -> Numbers:
         return self._finish(self._step_8(seeds + (_P5 + 8), values))
 
-    def of_bytes(self, data: Array, starts: Array, sizes: Array, seeds: Array) -> Array:
-        states, longs = seeds + _P5, _words(data, "<u8")
+    def of_bytes(self, data: Numbers, starts: Numbers, sizes: Numbers, seeds: Numbers) -> Numbers:
+        states, longs = seeds + _P5, unaligned(data, "<u8")
         if (stripes := sizes >> 5).any():
             lanes = [
                 _absorb(self._round, seeds + (first & _M64), longs, starts + 8 * i, stripes, 32)
@@ -119,7 +114,7 @@ class XXH64:
             states = np.where(stripes, merged, states)
         states = states + sizes.astype(np.uint64)
         states = _absorb(self._step_8, states, longs, starts + (sizes & ~31), sizes >> 3 & 3, 8)
-        ints = _words(data, "<u4")
+        ints = unaligned(data, "<u4")
         states = _absorb(self._step_4, states, ints, starts + (sizes & ~7), sizes >> 2 & 1, 4)
         return self._finish(
             _absorb(self._step_1, states, data, starts + (sizes & ~3), sizes & 3, 1)
@@ -141,7 +136,7 @@ class XXH64:
         return _rotated(state ^ word * _P5, 11) * _P1 & _M64
 
     @staticmethod
-    def _finish(state: Array) -> Array:
+    def _finish(state: Numbers) -> Numbers:
         state = (state ^ state >> 33) * _P2
         state = (state ^ state >> 29) * _P3
         return state ^ state >> 32
@@ -157,7 +152,7 @@ def hash_column(name: str, column: Any, data_type: t.DataType) -> Any:
     return pa.array(hashes.view(f"i{hashes.itemsize}"))
 
 
-def _hash(algorithm: Algorithm, values: Any, data_type: t.DataType, seeds: Array) -> Array:
+def _hash(algorithm: Algorithm, values: Any, data_type: t.DataType, seeds: Numbers) -> Numbers:
     """A NULL leaves its seed as it is."""
     if values.null_count == len(values):
         return seeds
@@ -197,12 +192,12 @@ def _hash(algorithm: Algorithm, values: Any, data_type: t.DataType, seeds: Array
     return (algorithm.of_ints if bits.itemsize == 4 else algorithm.of_longs)(bits, seeds)
 
 
-def _buffer(values: Any, dtype: Any, extra: int = 0) -> Array:
+def _buffer(values: Any, dtype: Any, extra: int = 0) -> Numbers:
     skipped = values.offset * np.dtype(dtype).itemsize
     return np.frombuffer(values.buffers()[1], dtype, len(values) + extra, skipped)
 
 
-def _hash_arrays(algorithm: Algorithm, values: Any, element: t.DataType, seeds: Array) -> Array:
+def _hash_arrays(algorithm: Algorithm, values: Any, element: t.DataType, seeds: Numbers) -> Numbers:
     sizes, elements = pc.list_value_length(values).to_numpy(), values.flatten()
     starts, rows, seeds = np.cumsum(sizes) - sizes, np.flatnonzero(sizes), seeds.copy()
     for index in range(sizes.max()):
@@ -211,7 +206,7 @@ def _hash_arrays(algorithm: Algorithm, values: Any, element: t.DataType, seeds: 
     return seeds
 
 
-def _big_integers(digits: Array) -> tuple[Array, Array, Array]:
+def _big_integers(digits: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     """As Java's BigInteger writes them: high byte first, in the fewest that keep the sign."""
     data = np.ascontiguousarray(digits.view(np.int8)[:, ::-1])
     needless = np.logical_and.accumulate(data[:, :-1] == data[:, 1:] >> 7, axis=1).sum(axis=1)

@@ -14,7 +14,7 @@ Style = Literal["raw", "quoted", "flattened"]
 Copy = Callable[[Any], str]
 
 _STEP = re.compile(r"\s*(?:\.\s*([^.\[]+)|\['\s*([^'?]+)'\]|\[\s*(?:(\d+)|\*)\s*\])")
-_SUPPLEMENTARY = re.compile("[\U00010000-\U0010ffff]")
+_SURROGATES = re.compile("[\ud800-\udfff\U00010000-\U0010ffff]")
 _LENIENT = Syntax(non_numbers=False, control_characters=True)
 _INVALID = object()
 
@@ -67,7 +67,10 @@ def extract(text: str, path: str) -> str | None:
     if steps is None or value is _INVALID:
         return None
     written: list[str] = []
-    return " ".join(written) if _write(value, steps, "raw", written, _copied) else None
+    try:
+        return " ".join(written) if _write(value, steps, "raw", written, _copied) else None
+    except UnicodeError:
+        return None
 
 
 def _write(value: Any, path: Path, style: Style, written: list[str], copy: Copy) -> bool:
@@ -101,23 +104,31 @@ def _write(value: Any, path: Path, style: Style, written: list[str], copy: Copy)
 
 
 def _unquoted(value: Any) -> str:
-    return sound(value) if type(value) is str else _copied(value)
+    """Like Jackson, it raises for half of a surrogate pair."""
+    if type(value) is not str:
+        return _copied(value)
+    return value if value.isascii() else value.encode("utf-16", "surrogatepass").decode("utf-16")
 
 
 def _copied(value: Any) -> str:
     """Jackson writes a character beyond the basic plane as two escapes."""
 
     def escapes(found: re.Match[str]) -> str:
-        return "\\u" + found[0].encode("utf-16-be").hex(" ", 2).upper().replace(" ", "\\u")
+        units = found[0].encode("utf-16-be", "surrogatepass")
+        return "\\u" + units.hex(" ", 2).upper().replace(" ", "\\u")
 
-    return _SUPPLEMENTARY.sub(escapes, compact(value))
+    return _SURROGATES.sub(escapes, compact(value, mend=str))
 
 
-def last_member(text: str, name: str) -> str | None:
-    value = _parse(text)
+def last_member(text: str, name: str, names: str) -> str | None:
+    """If any of `names`, a JSON array, cannot be written, Spark gives up on them all."""
+    value, wanted = _parse(text), {name, *json.loads(names)}
     pairs = value.items() if isinstance(value, dict) else ()
-    found = [member for key, member in pairs if key == name and member is not None]
-    return _unquoted(found[-1]) if found else None
+    try:
+        found = {str(k): _unquoted(v) for k, v in pairs if str(k) in wanted and v is not None}
+    except UnicodeError:
+        return None
+    return found.get(name)
 
 
 def array_length(text: str) -> int | None:

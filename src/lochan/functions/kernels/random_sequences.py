@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from lochan.functions.kernels.hashing import Array, Murmur3
+from lochan.functions.kernels.hashing import Murmur3
+from lochan.functions.kernels.spans import Numbers
 
 _BLOCK_BITS = 16  # a block has two to this many states
 _ARRAY_SEED = 0x3C074A61  # of Scala's MurmurHash3
@@ -19,7 +20,7 @@ _counting = threading.Lock()
 
 
 @cache
-def _table(power: int) -> Array:
+def _table(power: int) -> Numbers:
     if power:
         return _jump(_table(power - 1).ravel(), power - 1).reshape(8, 256)
     states = np.arange(256, dtype=np.uint64) << np.arange(0, 64, 8, dtype=np.uint64)[:, None]
@@ -28,13 +29,13 @@ def _table(power: int) -> Array:
     return states ^ states << 4
 
 
-def _jump(states: Array, power: int) -> Array:
+def _jump(states: Numbers, power: int) -> Numbers:
     columns = states.view(np.uint8).reshape(-1, 8).T
     return np.bitwise_xor.reduce([row[c] for row, c in zip(_table(power), columns, strict=True)])
 
 
 @lru_cache(maxsize=32)
-def _states(seed: int, block: int) -> Array:
+def _states(seed: int, block: int) -> Numbers:
     data = np.frombuffer(seed.to_bytes(8, "big", signed=True), np.uint8)
     start, size = np.array([0]), np.array([8])
     low = Murmur3().of_bytes(data, start, size, np.array([_ARRAY_SEED], np.uint32))
@@ -49,13 +50,13 @@ def _states(seed: int, block: int) -> Array:
 
 
 @lru_cache(maxsize=32)
-def _doubles(seed: int, block: int) -> Array:
+def _doubles(seed: int, block: int) -> Numbers:
     states = _states(seed, block)
     return ((states[::2] & 2**26 - 1) << 27 | states[1::2] & 2**27 - 1) / 2**53
 
 
 @lru_cache(maxsize=32)
-def _gaussians(seed: int, block: int) -> Array:
+def _gaussians(seed: int, block: int) -> Numbers:
     """java.util.Random's polar method, which turns down the points outside a circle."""
     points = 2 * _doubles(seed, block).reshape(-1, 2) - 1
     squares = (points * points).sum(axis=1)
@@ -72,7 +73,7 @@ def _twister_states(seed: int) -> dict[int, Any]:
 
 
 @lru_cache(maxsize=32)
-def _uuids(seed: int, block: int) -> Array:
+def _uuids(seed: int, block: int) -> Numbers:
     states, twister = _twister_states(seed), np.random.RandomState(0)
     for index in range(min(block, len(states) - 1), block + 1):
         twister.set_state(states[index])
@@ -84,12 +85,12 @@ def _uuids(seed: int, block: int) -> Array:
 
 
 @lru_cache(maxsize=256)
-def _starts(source: Callable[[int, int], Array], seed: int) -> list[int]:
+def _starts(source: Callable[[int, int], Numbers], seed: int) -> list[int]:
     """Where each of the source's blocks begins, as far as they have been counted."""
     return [0]
 
 
-def _draw(source: Callable[[int, int], Array], seed: int, places: Array) -> Array:
+def _draw(source: Callable[[int, int], Numbers], seed: int, places: Numbers) -> Numbers:
     if places.min() < 0:  # no row has a place here, so any stretch of any sequence will do
         seed, places = int(places[0]), np.arange(len(places))
     starts, last = _starts(source, seed), places.max()
@@ -106,15 +107,15 @@ def _draw(source: Callable[[int, int], Array], seed: int, places: Array) -> Arra
     return np.concatenate(parts)
 
 
-def numbers(seed: int, rows: Array, gaussian: bool) -> Array:
+def numbers(seed: int, rows: Numbers, gaussian: bool) -> Numbers:
     return _draw(_gaussians if gaussian else _doubles, seed, rows)
 
 
-def uuids(seed: int, rows: Array) -> bytes:
+def uuids(seed: int, rows: Numbers) -> bytes:
     return bytes(_draw(_uuids, seed, rows).astype(">u4"))
 
 
-def alphanumerics(seed: int, rows: Array, length: int) -> Any:
+def alphanumerics(seed: int, rows: Numbers, length: int) -> Any:
     alphabet = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
     places = (rows[:, None] * length + np.arange(length)).ravel()
     choices = np.abs(_draw(_states, seed, places).astype(np.int32).astype(np.int64)) % len(alphabet)

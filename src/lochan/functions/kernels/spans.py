@@ -36,4 +36,5 @@ def texts_at(data: Numbers, starts: Numbers, lengths: Numbers) -> pa.Array:
 
 def unaligned(data: Numbers, dtype: str) -> Numbers:
     """A view with the number that starts at each byte. The last few bytes start none."""
-    return np.ndarray(len(data) - np.dtype(dtype).itemsize + 1, dtype, data, strides=(1,))
+    count = max(len(data) - np.dtype(dtype).itemsize + 1, 0)
+    return np.ndarray(count, dtype, data, strides=(1,))

@@ -1,18 +1,17 @@
 """Soundex codes and Luhn checksums, from the bytes of a whole array."""
 
-import re
 import string
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lochan.functions.digits import TO_ASCII
 from lochan.functions.kernels.spans import Numbers, as_array, bounds_of, contents
 
 _SILENT = 7  # H and W, which do not part two like sounds
 _SOUNDS = np.zeros(256, np.uint8)
 _SOUNDS[list(string.ascii_letters.encode())] = list(map(int, "01230127022455012623017202" * 2))
-_DIGIT = re.compile(r"(?=[\x80-\uffff])\d")
 _DOUBLED = np.array([0, 2, 4, 6, 8, 1, 3, 5, 7, 9], np.uint8)
 
 
@@ -39,7 +38,7 @@ def soundex(texts: pa.Array) -> pa.Array:
 def luhn_check(texts: pa.Array) -> pa.Array:
     """From the right, each second digit counts as the sum of its double's digits."""
     if not pc.all(pc.string_is_ascii(texts)).as_py():  # Java knows the digits of every script
-        texts = pa.array([_DIGIT.sub(lambda d: str(int(d[0])), text) for text in texts.to_pylist()])
+        texts = pa.array([text.translate(TO_ASCII) for text in texts.to_pylist()])
     data, bounds = contents(texts)
     digits = np.minimum(data - ord("0"), 9)
     from_end = np.repeat(bounds[1:], np.diff(bounds)) - np.arange(len(data))

@@ -16,8 +16,9 @@ from lochan.functions.invocation import Invocation
 from lochan.functions.operators.display import infix
 from lochan.functions.operators.logic import may_fail
 from lochan.functions.operators.mismatches import different_types, wrong_operands
-from lochan.functions.operators.ordering import is_orderable, ordering_key
+from lochan.functions.operators.ordering import ordering_key
 from lochan.functions.registry import apply, function
+from lochan.functions.templates import places, require_order
 from lochan.plan import build
 from lochan.plan.typed import TRUE, Expression, Literal, is_deterministic, is_foldable, literal
 
@@ -65,7 +66,7 @@ def _compare(call: Invocation) -> Expression:
         both = next((e.type for e in (left, right) if isinstance(e.type, t.NumericType)), None)
     if both is None:
         raise wrong_operands(call, left.type, right.type)
-    _require_order(call, both)
+    require_order(call, both)
     compared = build.compare(operator, *_operands((left, right), both, call.context))
     if is_equality or not isinstance(both, rules.NESTED):
         return compared
@@ -88,11 +89,11 @@ def _in(call: Invocation) -> Expression:
         both = t.as_nullable(value.type)
     if both is None:
         raise different_types(call, operands)
-    _require_order(call, both)
+    require_order(call, both)
     value, *options = operands = _operands(operands, both, call.context)
     if any(may_fail(option) and not is_foldable(option) for option in options[1:]):
         return once(value, lambda x: _first_match(call, x, options))
-    template = f"$0 IN ({', '.join(f'${index}' for index in range(1, len(operands)))})"
+    template = f"$0 IN ({', '.join(places(len(operands))[1:])})"
     if len(options) == 1:  # DuckDB would read a lone scalar subquery as the list itself
         template = "$0 = $1"
     return call.result(t.BOOLEAN, template, *operands)
@@ -124,23 +125,18 @@ def _extreme(call: Invocation) -> Expression:
     both = widening.of_all(argument.type for argument in arguments)
     if both is None:
         raise different_types(call, arguments)
-    _require_order(call, both)
-    places = [f"${index}" for index in range(len(arguments))]
-    template = f"{call.name}({', '.join(places)})"
+    require_order(call, both)
+    each = places(len(arguments))
+    template = f"{call.name}({', '.join(each)})"
     if both == t.FLOAT:  # among floats, DuckDB would lose the sign of -0.0
-        template = f"{call.name}({', '.join(f'{place}::DOUBLE' for place in places)})::FLOAT"
+        template = f"{call.name}({', '.join(f'{place}::DOUBLE' for place in each)})::FLOAT"
     if isinstance(both, rules.NESTED):
         keyed = (
-            f"CASE WHEN {p} IS NOT NULL THEN row({ordering_key(p, both)}, {p}) END" for p in places
+            f"CASE WHEN {p} IS NOT NULL THEN row({ordering_key(p, both)}, {p}) END" for p in each
         )
         template = f"struct_extract({call.name}({', '.join(keyed)}), 2)"
     values = coerce_all(arguments, both, call.context)
     return call.result(both, template, *values, nullable=all(v.nullable for v in values))
-
-
-def _require_order(call: Invocation, data_type: t.DataType) -> None:
-    if not is_orderable(data_type):
-        raise call.mismatch("INVALID_ORDERING_TYPE", f"{data_type.sql} has no order")
 
 
 def _operands(

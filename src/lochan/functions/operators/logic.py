@@ -9,21 +9,30 @@ from lochan.functions.operators.display import infix, pattern
 from lochan.functions.operators.mismatches import wrong_operands
 from lochan.functions.registry import function
 from lochan.plan import build
-from lochan.plan.typed import Call, Expression, walk
+from lochan.plan.typed import Call, Expression, Literal, walk
 
-# DuckDB itself raises when these overflow.
-_CHECKED = frozenset(["+", "-", "*", "div", "negative", "abs"])
+# DuckDB itself raises when these overflow, or give a map a bad key.
+_ARITHMETIC = frozenset(["+", "-", "*", "div", "negative", "abs"])
+_CHECKED = {
+    *("date_add", "dateadd", "date_sub", "add_months"),
+    *("from_unixtime", "timestamp_seconds", "timestamp_millis"),
+    *("map", "map_from_arrays", "map_from_entries", "map_concat", "str_to_map", "transform_keys"),
+}
 
 
 def may_fail(expression: Expression) -> bool:
     """Whether some row could make it raise, so that it must not run where Spark would skip it."""
-    return any(
-        "error(" in node.template
-        or node.uses
-        or (node.name in _CHECKED and isinstance(node.type, t.IntegralType))
-        for node in walk(expression)
-        if isinstance(node, Call)
-    )
+    return any(isinstance(node, Call) and _raises(node) for node in walk(expression))
+
+
+def _raises(call: Call) -> bool:
+    if "error(" in call.template or call.uses:
+        return True
+    if call.name in _ARITHMETIC:
+        is_widest = isinstance(call.type, t.DecimalType) and call.type.precision == t.MAX_PRECISION
+        moves_date = call.type == t.DATE and not isinstance(call.arguments[1], Literal)
+        return is_widest or moves_date or isinstance(call.type, t.IntegralType)
+    return call.name in _CHECKED
 
 
 @function("and", display=infix("AND"))

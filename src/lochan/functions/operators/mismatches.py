@@ -21,6 +21,8 @@ def wrong_operands(call: Invocation, left: t.DataType, right: t.DataType) -> Ana
     return call.mismatch(subclass, f"it cannot take {left.sql} and {right.sql}")
 
 
-def different_types(call: Invocation, values: Sequence[Expression]) -> AnalysisError:
+def different_types(
+    call: Invocation, values: Sequence[Expression], subclass: str = "DATA_DIFF_TYPES"
+) -> AnalysisError:
     names = ", ".join(dict.fromkeys(value.type.sql for value in values))
-    return call.mismatch("DATA_DIFF_TYPES", f"there is no common type for {names}")
+    return call.mismatch(subclass, f"there is no common type for {names}")

@@ -9,7 +9,7 @@ from lochan.functions.casts.cast import cast
 from lochan.functions.casts.checks import by_zero, or_fail
 from lochan.functions.casts.coercion import Widening, coerce_all
 from lochan.functions.casts.conversion import Mode
-from lochan.functions.casts.intervals import Interval, holder
+from lochan.functions.casts.intervals import Interval, calendar_micros, calendar_months, holder
 from lochan.functions.context import Context
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators.mismatches import wrong_operands
@@ -73,8 +73,8 @@ def shift(moment: Expression, operator: str, span: Expression, context: Context)
         case t.DayTimeIntervalType():
             steps, rest = [f"to_days($1 // {MICROS_PER_DAY})"], f"$1 % {MICROS_PER_DAY}"
         case _:
-            steps = ["to_months(year($1) * 12 + month($1))", "to_days(day($1))"]
-            rest = "(hour($1) * 60 + minute($1)) * 60000000 + microsecond($1)"
+            steps = [f"to_months({calendar_months('$1')})", "to_days(day($1))"]
+            rest = calendar_micros("$1")
     zone = context.settings.time_zone if moment.type == t.TIMESTAMP else "UTC"
     nullable = moment.nullable or span.nullable
     if isinstance(span.type, t.DayTimeIntervalType) and isinstance(zones.zone_rule(zone), int):
@@ -226,9 +226,9 @@ def _scaled_calendar(
     call: Invocation, operator: str, span: Expression, factor: Expression
 ) -> Expression:
     """A fraction of a month is dropped, and a fraction of a day becomes time."""
-    months = f"(year($0) * 12 + month($0)) {operator} $1"
+    months = f"{calendar_months('$0')} {operator} $1"
     days = f"day($0) {operator} $1"
-    micros = f"((hour($0) * 60 + minute($0)) * 60000000 + microsecond($0)) {operator} $1"
+    micros = f"{calendar_micros('$0')} {operator} $1"
     template = (
         f"to_months(trunc({months})::INTEGER) + to_days(trunc({days})::INTEGER) + to_microseconds("
         f"floor({micros} + ({days} - trunc({days})) * {MICROS_PER_DAY} + 0.5)::BIGINT)"

@@ -31,6 +31,10 @@ def intersection(left: Ranges, right: Ranges) -> Ranges:
     return complement(union(complement(left), complement(right)))
 
 
+def difference(left: Ranges, right: Ranges) -> Ranges:
+    return intersection(left, complement(right))
+
+
 def spans(pairs: str) -> Ranges:
     """Each two characters are the ends of a range."""
     return union(zip(map(ord, pairs[::2]), map(ord, pairs[1::2]), strict=True))
@@ -187,10 +191,10 @@ def written(ranges: Ranges, re2: bool) -> str:
 
     if len(ranges) == 1 and ranges[0][0] == ranges[0][1]:
         return one(ranges[0][0])
-    # Python is slow to compile a class that spans most of Unicode.
-    negated = not ranges or (ranges[-1][1] == _LAST and ranges != EVERYTHING)
     if ranges == EVERYTHING:
         return "(?s:.)"
+    # Python is slow to compile a class that spans most of Unicode.
+    negated = not ranges or ranges[-1][1] == _LAST
     listed = (
         one(low) if low == high else f"{one(low)}-{one(high)}"
         for low, high in (complement(ranges) if negated else ranges)

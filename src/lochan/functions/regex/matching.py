@@ -6,19 +6,22 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from lochan.core.errors import ExecutionError, Unsupported
-from lochan.functions.regex import character_sets as sets
-from lochan.functions.regex.translation import WORD, translate
+from lochan.functions.regex import boundaries
+from lochan.functions.regex.translation import translate
 
 _PAST_U_FFFF = re.compile("[\U00010000-\U0010ffff]")
 _REPLACEMENT = re.compile(r"(?s)\\(.)|\$\{([a-zA-Z][a-zA-Z0-9]*)\}|\$([0-9]+)|([^\\$]+)|.")
 
 
-@lru_cache(maxsize=4096)
-def compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str, text: str = "") -> re.Pattern[str]:
     python = translate(pattern).whole.python
-    if WORD in python:  # in Java 17, the letters, digits and marks of any script
-        word = sets.union(sets.categories("L Nd Mn"), sets.spans("__"))
-        python = python.replace(WORD, sets.written(word, re2=False))
+    if not text.isascii() and boundaries.PLAIN in python:
+        python = boundaries.for_text(python, text)
+    return _compiled(python, pattern)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(python: str, pattern: str) -> re.Pattern[str]:
     try:
         return re.compile(python)
     except re.error as error:
@@ -27,7 +30,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 def _matches(text: str, pattern: str) -> Iterator[re.Match[str]]:
     """After an empty match Java moves on, where Python would look for a longer one."""
-    search, position = compiled(pattern).search, 0
+    search, position = compiled(pattern, text).search, 0
     while position <= len(text) and (found := search(text, position)):
         yield found
         position = found.end() + (not found[0])
@@ -39,8 +42,9 @@ def _whole_matches(text: str, pattern: str) -> list[re.Match[str]]:
     if translate(pattern).whole.may_be_empty and _PAST_U_FFFF.search(text):
         taken = {place for found in matches for place in range(*found.span())}
         halved = _PAST_U_FFFF.sub(lambda found: _halves(found[0]), text)
+        match = compiled(pattern, text).match
         for earlier, wide in enumerate(_PAST_U_FFFF.finditer(text)):
-            if wide.start() not in taken and compiled(pattern).match(halved, wide.end() + earlier):
+            if wide.start() not in taken and match(halved, wide.end() + earlier):
                 advice = (
                     "Spark would split the character in two. Use a pattern that cannot be empty."
                 )
@@ -54,16 +58,16 @@ def _halves(character: str) -> str:
 
 
 def is_found(text: str, pattern: str) -> bool:
-    return compiled(pattern).search(text) is not None
+    return compiled(pattern, text).search(text) is not None
 
 
 def first_position(text: str, pattern: str) -> int:
-    found = compiled(pattern).search(text)
+    found = compiled(pattern, text).search(text)
     return found.start() + 1 if found else 0
 
 
 def extract(text: str, pattern: str, index: int) -> str:
-    found = compiled(pattern).search(text)
+    found = compiled(pattern, text).search(text)
     return _group(found, pattern, index) if found else ""
 
 

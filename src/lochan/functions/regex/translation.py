@@ -8,11 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lochan.core.errors import ExecutionError, Unsupported
+from lochan.functions.regex import boundaries
 from lochan.functions.regex import character_sets as sets
 from lochan.functions.regex.character_sets import Ranges
 
-# Stands in Python's form for the characters of words, which take a while to list.
-WORD = r"\w"
 _DEEPEST = 100
 _LONGEST_RANGE = 100  # characters, as in {2,5}
 # RE2 refuses more repeats than the first, and runs out of memory some way past the second.
@@ -276,8 +275,8 @@ class _Reader:
             case "R":
                 return _line_break()
             case str(letter):
-                same, other = ("=", "!") if letter == "B" else ("!", "=")
-                python = f"(?:(?<={WORD})(?{same}{WORD})|(?<!{WORD})(?{other}{WORD}))"
+                edge = boundaries.UNICODE if "U" in self.flags else boundaries.PLAIN
+                python = edge if letter == "b" else f"(?!{edge})"
                 return _assertion(python, f"\\{letter}", r"[^\x00-\x7f]")
         member = self.escaped_member()
         return _of_set(self.cased(member, member) if isinstance(member, int) else member)

@@ -6,8 +6,8 @@ from lochan.functions.casts.nested import rebuild
 from lochan.functions.casts.rules import FLOATING
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function
-from lochan.functions.scalars.arrays import array_argument, element_type, require_order
-from lochan.functions.templates import let, strict
+from lochan.functions.scalars.arrays import array_argument, element_type
+from lochan.functions.templates import let, require_order, strict
 from lochan.plan.typed import Call, Expression
 
 # Up to this length, searching an array for each element is quicker than sorting it.

@@ -4,15 +4,23 @@ from lochan.core import types as t
 from lochan.core.errors import Unsupported
 from lochan.functions.casts.cast import cast
 from lochan.functions.invocation import Invocation
-from lochan.functions.registry import function
+from lochan.functions.registry import first_only, function
 from lochan.functions.scalars.arrays import (
+    INDEX_OF_ZERO,
     LONGEST_ARRAY,
+    TOO_LONG,
     array_and_element,
     array_argument,
-    require_order,
-    too_long,
 )
-from lochan.functions.templates import let, places, require, seeded_bits, strict
+from lochan.functions.templates import (
+    let,
+    listed,
+    places,
+    require,
+    require_order,
+    seed_and_position,
+    strict,
+)
 from lochan.plan.build import native
 from lochan.plan.dialect import fail, sql_type, struct_pack
 from lochan.plan.typed import Expression, Literal
@@ -32,12 +40,11 @@ def _insert(call: Invocation) -> Expression:
     require(call, 1, t.IntegerType, t.ShortType, t.ByteType)
     array, array_type, value = array_and_element(call, given, item)
     position = call.coerce(1, t.INT)
-    zero = fail("INVALID_INDEX_OF_ZERO", "'An index starts at 1, or at -1 from the end.'")
     gap = f"repeat([NULL::{sql_type(array_type.element)}], abs(p) - len(a) - 1)"
     split = "least(CASE WHEN p > 0 THEN p - 1 ELSE greatest(len(a) + p + 1, 0) END, len(a))"
     middle = f"CASE WHEN p > 0 THEN list_concat({gap}, [x]) ELSE list_concat([x], {gap}) END"
     body = (
-        f"CASE WHEN p = 0 THEN {zero} WHEN abs(p) > {LONGEST_ARRAY} THEN {too_long()}"
+        f"CASE WHEN p = 0 THEN {INDEX_OF_ZERO} WHEN abs(p) > {LONGEST_ARRAY} THEN {TOO_LONG}"
         f" ELSE list_concat(a[1:{split}], {middle}, a[{split} + 1:]) END"
     )
     template = strict(let(body, a="$0", p="$1::BIGINT", x="$2"), array, position)
@@ -66,7 +73,7 @@ def _compact(call: Invocation) -> Expression:
 def _repeat(call: Invocation) -> Expression:
     value, count = call.count(2, 2)[0], call.coerce(1, t.INT)
     require(call, 1, t.IntegerType, t.NullType)
-    template = f"repeat([$0], CASE WHEN $1 > {LONGEST_ARRAY} THEN {too_long()} ELSE $1 END)"
+    template = f"repeat([$0], CASE WHEN $1 > {LONGEST_ARRAY} THEN {TOO_LONG} ELSE $1 END)"
     result = t.ArrayType(value.type, value.nullable)
     return call.result(result, template, value, count, nullable=count.nullable)
 
@@ -79,7 +86,9 @@ def _slice(call: Invocation) -> Expression:
     first = "(CASE WHEN $1 > 0 THEN $1 ELSE len($0) + $1 + 1 END)"
     template = (
         f"CASE WHEN $1 = 0 THEN {zero} WHEN $2 < 0 THEN {negative}"
-        f" WHEN {first} < 1 THEN [] ELSE list_slice($0, {first}, {first} + $2 - 1) END"
+        # Spark's end overflows an INT, and then nothing is left.
+        f" WHEN {first} < 1 OR {first} + $2 > {2**31} THEN []"
+        f" ELSE list_slice($0, {first}, {first} + $2 - 1) END"
     )
     return call.result(array.type, strict(template, array, start, length), array, start, length)
 
@@ -107,7 +116,7 @@ def _zip(call: Invocation) -> Expression:
         return Literal(result, False, ())
     arrays = [array for array, _ in typed]
     packed = struct_pack(element, [f"e[{index + 1}]" for index in range(len(arrays))])
-    template = f"list_transform(list_zip({', '.join(places(len(arrays)))}), lambda e: {packed})"
+    template = f"list_transform(list_zip({listed(len(arrays))}), lambda e: {packed})"
     return call.result(result, strict(template, *arrays), *arrays)
 
 
@@ -137,14 +146,15 @@ def _reverse(call: Invocation) -> Expression:
     return call.result(t.STRING, template, value)
 
 
-@function("shuffle", display=lambda name, arguments: f"{name}({arguments[0]})")
+@function("shuffle", display=first_only)
 def _shuffle(call: Invocation) -> Expression:
     _, *seed = call.count(1, 2)
     array, array_type = array_argument(call)
-    bits = seeded_bits(Invocation(call.name, tuple(seed), call.context))
+    bits = native(t.LONG, "hash(random())")
+    if seed:  # the order then repeats, though it is not Spark's
+        bits = native(t.LONG, "hash(xor(hash($0), hash($1)))", *seed_and_position(call, 1))
     order = "list_grade_up(list_transform(a, lambda e, i: hash(hash(bits::HUGEINT + i))))"
     template = let(f"list_select(a, {order})", a="$0", bits="$1")
-    bits = bits or native(t.LONG, "hash(random())")
     return call.result(
         array_type, template, array, bits, nullable=array.nullable, deterministic=False
     )

@@ -9,13 +9,21 @@ from lochan.functions.casts.cast import cast
 from lochan.functions.casts.coercion import Widening
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators.extraction import extract_value
-from lochan.functions.operators.ordering import is_orderable
 from lochan.functions.registry import function, shown
-from lochan.functions.templates import order_key, places, require, strict, unify
+from lochan.functions.templates import (
+    listed,
+    order_key,
+    require,
+    require_order,
+    strict,
+    unify,
+)
 from lochan.plan.dialect import fail, sql_type
 from lochan.plan.typed import FALSE, TRUE, Expression, Lambda, new_column
 
 LONGEST_ARRAY = 2**31 - 16
+TOO_LONG = fail("COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER", "'The array would be too long.'")
+INDEX_OF_ZERO = fail("INVALID_INDEX_OF_ZERO", "'An index starts at 1, or at -1 from the end.'")
 
 
 def array_argument(call: Invocation, index: int = 0) -> tuple[Expression, t.ArrayType]:
@@ -24,20 +32,11 @@ def array_argument(call: Invocation, index: int = 0) -> tuple[Expression, t.Arra
     return array, array.type
 
 
-def too_long() -> str:
-    return fail("COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER", "'The array would be too long.'")
-
-
 def element_type(call: Invocation, *types: t.DataType) -> t.DataType | None:
     """What elements are compared as. Strings mix with nothing else here."""
     widening = Widening.of(call.context, promotes_strings=False)
     widens_decimals = call.name in ("array_contains", "map_contains_key", "map_zip_with")
     return replace(widening, widens_decimals=widens_decimals).of_all(types)
-
-
-def require_order(call: Invocation, element: t.DataType) -> None:
-    if not is_orderable(element):
-        raise call.mismatch("INVALID_ORDERING_TYPE", f"{element.sql} cannot be compared")
 
 
 def array_and_element(
@@ -60,7 +59,7 @@ def make_array(
 ) -> Expression:
     element, values = unify(call, values, mismatch)
     result = t.ArrayType(element, any(value.nullable for value in values))
-    template = f"[{', '.join(places(len(values)))}]::{sql_type(result)}"
+    template = f"[{listed(len(values))}]::{sql_type(result)}"
     return call.result(result, template, *values, nullable=False)
 
 
@@ -73,7 +72,7 @@ def concat_arrays(call: Invocation) -> Expression:
     if not all(isinstance(argument.type, t.ArrayType) for argument in call.arguments):
         raise call.mismatch("DATA_DIFF_TYPES", "an array can be joined only to arrays")
     result, arrays = unify(call, call.arguments)
-    template = f"list_concat({', '.join(places(len(arrays)))})"
+    template = f"list_concat({listed(len(arrays))})"
     return call.result(result, strict(template, *arrays), *arrays)
 
 
@@ -96,8 +95,7 @@ def _element_at(call: Invocation) -> Expression:
     array, array_type = array_argument(call)
     require(call, 0, t.ArrayType)
     require(call, 1, t.IntegerType, t.ShortType, t.ByteType)
-    zero = fail("INVALID_INDEX_OF_ZERO", "'An index starts at 1, or at -1 from the end.'")
-    checks = f"WHEN $1 = 0 AND $0 IS NOT NULL THEN {zero}"
+    checks = f"WHEN $1 = 0 AND $0 IS NOT NULL THEN {INDEX_OF_ZERO}"
     if call.ansi and call.name == "element_at":
         message = "'The index ', $1, ' is outside an array of ', len($0), ' elements.'"
         outside = fail("INVALID_ARRAY_INDEX_IN_ELEMENT_AT", message)

@@ -10,7 +10,7 @@ from lochan.functions.casts.checks import or_fail
 from lochan.functions.dates import checked_date
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, shown
-from lochan.functions.templates import places
+from lochan.functions.templates import listed
 from lochan.plan.dialect import fail
 from lochan.plan.typed import Expression, literal
 
@@ -28,7 +28,7 @@ _TIMESTAMPS = [
 def _make_date(call: Invocation) -> Expression:
     fields = dict(zip(_DATE, call.expect(t.INT, t.INT, t.INT), strict=True))
     error = fail(_OUT_OF_BOUNDS, "year, '-', month, '-', day, ' is no date.'")
-    template = checked_date("year", "month", "day", widest_year=5_877_000)
+    template = checked_date("year", "month", "day", years=(-5_877_000, 5_877_000))
     return _made(call, t.DATE, template, fields, _if_ansi(call, error))
 
 
@@ -114,5 +114,5 @@ def _made(
     body = f"TRY({template})"
     if error:
         body = or_fail(body, error, " AND ".join(f"{name} IS NOT NULL" for name in fields))
-    bound = f"invoke(lambda {', '.join(fields)}: {body}, {', '.join(places(len(fields)))})"
+    bound = f"invoke(lambda {', '.join(fields)}: {body}, {listed(len(fields))})"
     return call.result(result, bound, *fields.values(), nullable=None if error else True)

@@ -10,6 +10,7 @@ from lochan.core.errors import AnalysisError
 from lochan.core.zones import parse_zone
 from lochan.functions.casts import numbers
 from lochan.functions.casts.cast import cast
+from lochan.functions.casts.intervals import calendar_micros
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, plain, shown
 from lochan.functions.templates import require
@@ -52,7 +53,6 @@ _INTERVAL_PARTS: dict[str, tuple[t.DataType, str]] = {
     "second": (_SECONDS, _AS_SECONDS("$0 % 60000000")),
 }
 # A calendar interval as the months or microseconds from which those templates take the part.
-_CALENDAR_MICROSECONDS = "(hour($0) * 60 + minute($0)) * 60000000 + microsecond($0)"
 _CALENDAR_PARTS = {
     "year": "year($0) * 12",
     "month": "month($0)",
@@ -119,7 +119,7 @@ def _extract(call: Invocation) -> Expression:
             known = t.DAY_TIME_FIELDS[start : end + 1]
         case t.CalendarIntervalType():
             known = tuple(_INTERVAL_PARTS)
-            source = call.result(t.LONG, _CALENDAR_PARTS.get(part, _CALENDAR_MICROSECONDS), source)
+            source = call.result(t.LONG, _CALENDAR_PARTS.get(part, calendar_micros("$0")), source)
         case _ if part == "second":
             clock = _wall_clock(replace(call, arguments=(source,)))
             return call.result(_SECONDS, _AS_SECONDS("microsecond($0)"), clock)

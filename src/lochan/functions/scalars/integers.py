@@ -102,11 +102,12 @@ def _conv(call: Invocation) -> Expression:
         return exact
     bits = 64 if new_base in _WRITERS else 63  # `to_base` takes a signed number
     most = max(count for count in range(bits + 1) if base**count <= 2**bits)
+    digits = _DIGITS[:base] + _DIGITS[10:base].lower()
+    leading = f"regexp_extract($0, '^[{digits}]+')"  # the rest is ignored
     if base in _PREFIXES:
-        number = f"('{_PREFIXES[base]}' || $0)::UBIGINT"
+        number = f"('{_PREFIXES[base]}' || {leading})::UBIGINT"
     else:
         step = f"lambda n, digit: n * {base} + (instr('{_DIGITS}', digit) - 1)::UBIGINT"
-        number = f"list_reduce(string_split(upper($0), ''), {step}, 0::UBIGINT)"
+        number = f"list_reduce(string_split(upper({leading}), ''), {step}, 0::UBIGINT)"
     quick = _WRITERS.get(new_base, f"to_base({{}}::BIGINT, {new_base})").format(number)
-    digits = _DIGITS[:base] + _DIGITS[10:base].lower()
-    return shortcut(exact, f"regexp_full_match($0, '[{digits}]{{1,{most}}}')", quick)
+    return shortcut(exact, f"regexp_matches($0, '^[{digits}]{{1,{most}}}([^{digits}]|$)')", quick)

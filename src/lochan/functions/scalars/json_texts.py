@@ -6,9 +6,9 @@ DuckDB reads the texts that its parser and Spark's agree on, and Python reads th
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from lochan.core import types as t
+from lochan.functions.array_functions import late
 from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import Generator, function
@@ -22,17 +22,13 @@ _LAX = r",\s*[\]}]|(^|[:,\[])\s*-?(?i:nan|inf|infinity)\s*($|[,\]}])"
 _IS_STANDARD = f"json_valid($0) AND NOT regexp_matches($0, {string(_LAX)})"
 # Spark has its own way to write a very large or small double, and a supplementary character.
 _RESPELLED = r"(^|[:,\[])-?(\d{8,}\.|0\.000|[\d.]+[eE])|[\x{10000}-\x{10FFFF}]"
+_ESCAPED_KEY = r'\\[u/][^"]*"\s*:'  # which may be another spelling of any name
 
 
 def _exact(call: Invocation, name: str, result: t.DataType, *arguments: Expression) -> Call:
     """A function of `kernels.json_paths`."""
-
-    def compute(*values: str) -> Any:
-        from lochan.functions.kernels import json_paths
-
-        return getattr(json_paths, name)(*values)
-
-    over_texts = by_value(f"json_{name}", compute, (t.STRING,) * len(arguments), result)
+    types = (t.STRING,) * len(arguments)
+    over_texts = by_value(f"json_{name}", late("json_paths", name), types, result)
     return call.computed(over_texts, *arguments, nullable=True)
 
 
@@ -46,7 +42,7 @@ def _native_path(path: Sequence[str | int | None]) -> tuple[str, str] | None:
     quoted = [
         re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", json.dumps(n, ensure_ascii=False)) for n in names
     ]
-    twice = "(?s)" + "|".join(rf"{name}\s*:.*{name}\s*:" for name in quoted)
+    twice = "|".join([_ESCAPED_KEY, *(rf"(?s:{name}\s*:.*{name}\s*:)" for name in quoted)])
     repeats = f"regexp_matches(given, {string(twice)})" if names else "FALSE"
     return string("$" + "".join(steps)), repeats
 
@@ -112,8 +108,10 @@ def _json_tuple(call: Invocation) -> Expression:
     if any(argument.type != t.STRING for argument in call.arguments):
         raise call.mismatch("NON_STRING_TYPE", "every argument must be a string")
 
+    every = literal(json.dumps([known(call, name) for name in names]), t.STRING)
+
     def member(name: Expression) -> Expression:
-        exact = _exact(call, "last_member", t.STRING, text, name)
+        exact = _exact(call, "last_member", t.STRING, text, name, every)
         key = known(call, name)
         return exact if key is None else _at(exact, [key], first_wins=False)
 

@@ -6,9 +6,17 @@ from lochan.functions.casts.nested import over
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import apply, function, shown
 from lochan.functions.scalars.array_sets import first_places
-from lochan.functions.scalars.arrays import array_argument, element_type, make_array, require_order
+from lochan.functions.scalars.arrays import array_argument, element_type, make_array
 from lochan.functions.scalars.lambdas import as_predicate, bind
-from lochan.functions.templates import alternating, let, places, require, strict, unify
+from lochan.functions.templates import (
+    alternating,
+    let,
+    places,
+    require,
+    require_order,
+    strict,
+    unify,
+)
 from lochan.plan.build import native
 from lochan.plan.dialect import fail, struct_field
 from lochan.plan.typed import Call, Expression, literal

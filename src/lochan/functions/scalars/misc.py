@@ -7,8 +7,8 @@ from lochan.core.errors import Unsupported
 from lochan.core.settings import SPARK_VERSION
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import as_call, function, shown
-from lochan.plan.build import ROW_POSITION
-from lochan.plan.dialect import fail, string
+from lochan.functions.templates import row_position
+from lochan.plan.dialect import fail
 from lochan.plan.typed import Expression, literal
 
 
@@ -74,6 +74,4 @@ def _partition(call: Invocation) -> Expression:
 @function("monotonically_increasing_id")
 def _increasing_id(call: Invocation) -> Expression:
     call.count(0, 0)
-    refusal = Unsupported(f"`{call.name}` here", "Select it as a column first.")
-    error = fail(refusal.error_class, string(refusal.message))
-    return call.result(t.LONG, f"CASE WHEN $0 > 0 THEN $0 - 1 ELSE {error} END", ROW_POSITION)
+    return call.result(t.LONG, "$0 - 1", row_position(call))

@@ -10,6 +10,7 @@ from lochan.core import types as t
 from lochan.core.errors import AnalysisError
 from lochan.functions.casts.checks import by_value, or_fail
 from lochan.functions.decimals import for_type
+from lochan.functions.digits import in_ascii
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import apply, as_call, function
 from lochan.plan.dialect import fail, sql_type, string
@@ -84,6 +85,7 @@ def _to_number(call: Invocation) -> Expression:
         f"CASE WHEN regexp_full_match($0, {string(pattern)}) AND regexp_matches($0, '[0-9]')"
         f" THEN (repeat('-', {minuses} % 2) || {digits})::{sql_type(result)} END"
     )
+    text = call.result(t.STRING, in_ascii("$0"), text)
     if call.name == "try_to_number":
         return call.result(result, template, text, nullable=True)
     error = fail("INVALID_FORMAT.MISMATCH_INPUT", "$0, ' does not fit the format ', $1, '.'")

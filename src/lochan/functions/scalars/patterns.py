@@ -7,8 +7,9 @@ from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import apply, as_call, function
+from lochan.functions.templates import known
 from lochan.plan.dialect import fail, string
-from lochan.plan.typed import Call, Expression, is_foldable, literal
+from lochan.plan.typed import Call, Expression, literal
 
 _BAD_ESCAPES = {
     "INVALID_FORMAT.ESC_IN_THE_MIDDLE": "The escape character may precede only %, _ or itself: ",
@@ -29,16 +30,16 @@ def _like(call: Invocation) -> Expression:
     escape = call.constant(rest[0]) if rest else "\\"
     if escape is None or len(escape) != 1:
         raise AnalysisError("INVALID_ESCAPE_CHAR", "The escape must be exactly one character.")
-    known = call.constant(pattern) if is_foldable(pattern) else None
+    written = known(call, pattern)
     if call.name == "ilike":
         text, pattern = (apply(call.context, "lower", side) for side in (text, pattern))
-        known = known and known.lower()
-    if known is None or escape in known:
+        written = written and written.lower()
+    if written is None or escape in written:
         return call.result(t.BOOLEAN, _escaped_like(escape), text, pattern)
-    if re.fullmatch("[^%_]+%", known):  # under this name, planning can prune files by it
-        prefix = literal(known[:-1], t.STRING)
+    if re.fullmatch("[^%_]+%", written):  # under this name, planning can prune files by it
+        prefix = literal(written[:-1], t.STRING)
         return Call(t.BOOLEAN, text.nullable, "startswith", "prefix($0, $1)", (text, prefix))
-    return call.result(t.BOOLEAN, "$0 LIKE $1", text, literal(known, t.STRING))
+    return call.result(t.BOOLEAN, "$0 LIKE $1", text, literal(written, t.STRING))
 
 
 def _escaped_like(escape: str) -> str:

@@ -15,7 +15,7 @@ from lochan.functions.casts.to_string import Printer
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import apply, function
 from lochan.functions.specializing import with_options
-from lochan.functions.templates import known, places
+from lochan.functions.templates import known, listed
 from lochan.plan.build import native
 from lochan.plan.typed import ArrowFunction, Expression, literal
 
@@ -106,7 +106,7 @@ def _formatted(spec: _Specifier, kind: str, text: str | None, as_double: str | N
     elif spec.conversion == "c":
         if not 0 <= int(text) <= 0x10FFFF:
             raise _invalid(f"{text} is no character")
-        text = chr(int(text))
+        text = chr(int(text)).encode(errors="replace").decode()
     else:
         text = _number(spec, kind, as_double or text)
     padding = " " * (spec.width - len(text.encode("utf-16-le")) // 2)
@@ -180,7 +180,7 @@ def _format_string(call: Invocation) -> Expression:
         literal(part, t.STRING) if isinstance(part, str) else _field(call, part, values[part.index])
         for part in _parse(written, len(values))
     ]
-    template = f"concat('', {', '.join(places(len(parts)))})"
+    template = f"concat('', {listed(len(parts))})"
     return call.result(t.STRING, template, *parts, nullable=False)
 
 
@@ -205,16 +205,16 @@ def _text(call: Invocation, value: Expression) -> Expression:
 
 
 def _in_python(call: Invocation, pattern: Expression, values: Sequence[Expression]) -> Expression:
-    def listed(items: Sequence[Expression]) -> Expression:
+    def as_texts(items: Sequence[Expression]) -> Expression:
         texts = [_text(call, item) for item in items]
-        return native(_STRINGS, f"[{', '.join(places(len(texts)))}]::VARCHAR[]", *texts)
+        return native(_STRINGS, f"[{listed(len(texts))}]::VARCHAR[]", *texts)
 
     kinds = literal("".join(_KINDS[type(value.type)] for value in values), t.STRING)
     doubles = [
         cast(value, t.DOUBLE, call.context) if value.type == t.FLOAT else literal(None, t.STRING)
         for value in values
     ]
-    arguments = (pattern, kinds, listed(values), listed(doubles))
+    arguments = (pattern, kinds, as_texts(values), as_texts(doubles))
     return call.computed(_FORMAT, *arguments, nullable=pattern.nullable)
 
 

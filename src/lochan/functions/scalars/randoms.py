@@ -1,6 +1,5 @@
 """Random values. With a seed, the numbers are those that Spark draws for a single partition."""
 
-import random
 from typing import Any
 
 from lochan.core import types as t
@@ -8,8 +7,7 @@ from lochan.core.errors import ExecutionError
 from lochan.functions.casts.cast import cast
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function, shown
-from lochan.functions.templates import require, seed_of
-from lochan.plan.build import ROW_POSITION
+from lochan.functions.templates import require, seed_and_position
 from lochan.plan.typed import ArrowFunction, Expression, literal
 
 
@@ -46,8 +44,7 @@ _STRINGS = ArrowFunction("lochan_randstr", _strings, (t.LONG, t.LONG, t.INT), t.
 
 def _draw(call: Invocation, kernel: ArrowFunction, index: int, *options: Expression) -> Expression:
     """The seed is argument `index`, if there is one."""
-    seed = seed_of(call, index) if call.arguments[index:] else random.getrandbits(63)
-    return call.computed(kernel, literal(seed, t.LONG), ROW_POSITION, *options)
+    return call.computed(kernel, *seed_and_position(call, index), *options)
 
 
 @function("rand", "random", display=shown(name="rand"))

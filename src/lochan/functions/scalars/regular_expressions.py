@@ -10,7 +10,7 @@ from lochan.functions.regex import matching
 from lochan.functions.regex.translation import Piece, translate
 from lochan.functions.registry import function, shown
 from lochan.functions.specializing import with_options
-from lochan.functions.templates import known, places
+from lochan.functions.templates import known, listed
 from lochan.plan.build import native
 from lochan.plan.dialect import string
 from lochan.plan.typed import ArrowFunction, Expression, literal
@@ -39,7 +39,7 @@ def _choose(
     fast: Callable[[Piece, str], str | None],
 ) -> Expression:
     """`fast` gives a template from the pattern and its SQL for RE2, or None if RE2 will not do."""
-    template = f"{exact.name}({', '.join(places(len(arguments)))})"
+    template = f"{exact.name}({listed(len(arguments))})"
     uses: tuple[ArrowFunction, ...] = (exact,)
     if (pattern := known(call, arguments[1])) is not None:
         whole = translate(pattern).whole

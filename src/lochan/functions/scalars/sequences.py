@@ -2,16 +2,18 @@
 
 from lochan.core import types as t
 from lochan.functions.casts.cast import cast
+from lochan.functions.casts.intervals import calendar_months
 from lochan.functions.invocation import Invocation
 from lochan.functions.operators.temporal import shift
 from lochan.functions.registry import apply, function
-from lochan.functions.scalars.arrays import LONGEST_ARRAY, too_long
+from lochan.functions.scalars.arrays import LONGEST_ARRAY, TOO_LONG
 from lochan.functions.templates import unify
+from lochan.functions.zones import MICROS_PER_DAY
 from lochan.plan.build import native
 from lochan.plan.dialect import fail, sql_type
 from lochan.plan.typed import Expression, Lambda, literal, new_column
 
-_DAY = 86_400_000_000
+_STEP_TOO_SHORT = fail("ILLEGAL_SEQUENCE_BOUNDARIES", "'A step between dates is a day or more.'")
 
 
 @function("sequence")
@@ -34,7 +36,7 @@ def _series(
     checked = (
         f"CASE WHEN $0 = $1 AND {by} = 0 THEN 1 WHEN $0 <> $1 AND sign({distance}) <> sign({by})"
         f" THEN {never} WHEN {distance} // nullif({by}, 0) >= {LONGEST_ARRAY}"
-        f" THEN {too_long()} ELSE {by} END"
+        f" THEN {TOO_LONG} ELSE {by} END"
     )
     result = t.ArrayType(element, contains_null=False)
     template = f"generate_series($0, $1, {checked})::{sql_type(result)}"
@@ -46,21 +48,22 @@ def _sequence_of_times(call: Invocation, *arguments: Expression) -> Expression:
     if len(arguments) > 2:
         step = arguments[2]
     else:
-        template = f"CASE WHEN $0 <= $1 THEN {_DAY} ELSE {-_DAY} END"
+        template = f"CASE WHEN $0 <= $1 THEN {MICROS_PER_DAY} ELSE {-MICROS_PER_DAY} END"
         step = call.result(t.DayTimeIntervalType(), template, start, stop)
+    clock = t.TIMESTAMP if element == t.TIMESTAMP else t.TIMESTAMP_NTZ
+    start, stop = (cast(bound, clock, call.context) for bound in (start, stop))
     if isinstance(step.type, t.CalendarIntervalType):
         return _sequence_by_calendar(call, element, start, stop, step)
     if not isinstance(step.type, t.YearMonthIntervalType | t.DayTimeIntervalType):
         raise call.mismatch("SEQUENCE_WRONG_INPUT_TYPES", "the step must be an interval")
     if element == t.DATE and isinstance(step.type, t.DayTimeIntervalType):
-        error = fail("ILLEGAL_SEQUENCE_BOUNDARIES", "'A step between dates is a day or more.'")
-        template = f"CASE WHEN abs($0) BETWEEN 1 AND {_DAY - 1} THEN {error} ELSE $0 END"
-        step = call.result(step.type, template, step)
+        is_short = f"abs($0) BETWEEN 1 AND {MICROS_PER_DAY - 1}"
+        step = call.result(
+            step.type, f"CASE WHEN {is_short} THEN {_STEP_TOO_SHORT} ELSE $0 END", step
+        )
     # Each element is the start plus a multiple of the step, since months and days vary in
     # length. There is a multiple to spare, and what overshoots is dropped.
-    clock = t.TIMESTAMP if element == t.TIMESTAMP else t.TIMESTAMP_NTZ
-    start, stop = (cast(bound, clock, call.context) for bound in (start, stop))
-    shortest = 28 * _DAY if isinstance(step.type, t.YearMonthIntervalType) else 1
+    shortest = 28 * MICROS_PER_DAY if isinstance(step.type, t.YearMonthIntervalType) else 1
     template = "(epoch_us($1) - epoch_us($0)) // {} + sign(epoch_us($1) - epoch_us($0)) * abs($2)"
     reach = call.result(t.LONG, template.format(shortest), start, stop, step)
     offsets = _series(call, step.type, literal(0, t.LONG), reach, step)
@@ -73,20 +76,17 @@ def _sequence_by_calendar(
     call: Invocation, element: t.DataType, start: Expression, stop: Expression, step: Expression
 ) -> Expression:
     """The step has months, days and microseconds. Spark takes its sign with months of 28 days."""
-    clock = t.TIMESTAMP if element == t.TIMESTAMP else t.TIMESTAMP_NTZ
-    start, stop = (cast(bound, clock, call.context) for bound in (start, stop))
-    months = "(year($0) * 12 + month($0))"
-    length = f"epoch_us($0 - to_months({months})) + {months} * {28 * _DAY}"
+    months = calendar_months("$0")
+    length = f"epoch_us($0 - to_months({months})) + {months} * {28 * MICROS_PER_DAY}"
     if element == t.DATE:
-        error = fail("ILLEGAL_SEQUENCE_BOUNDARIES", "'A step between dates is a day or more.'")
-        length = f"CASE WHEN {months} = 0 AND day($0) = 0 THEN {error} ELSE {length} END"
+        length = f"CASE WHEN {months} = 0 AND day($0) = 0 THEN {_STEP_TOO_SHORT} ELSE {length} END"
     least = call.result(t.LONG, length, step)
     template = "epoch_us($1) - epoch_us($0) + sign(epoch_us($1) - epoch_us($0)) * abs($2)"
     reach = call.result(t.LONG, template, start, stop, least)
     offsets = _series(call, t.LONG, literal(0, t.LONG), reach, least)
     offset = new_column("offset", t.LONG, nullable=False)
     multiple = native(step.type, "$0 * coalesce($1 // nullif($2, 0), 0)", step, offset, least)
-    each = Lambda(clock, False, (offset,), shift(start, "+", multiple, call.context))
+    each = Lambda(start.type, False, (offset,), shift(start, "+", multiple, call.context))
     return _between(call, element, start, stop, offsets, each)
 
 
@@ -105,6 +105,8 @@ def _advance(
     """Only a step's whole days follow the calendar, even when its hours add up to days."""
     if start.type != t.TIMESTAMP or not isinstance(step.type, t.DayTimeIntervalType):
         return apply(call.context, "+", start, offset)
-    rest = native(t.LONG, f"coalesce($0 // nullif($1, 0), 0) * ($1 % {_DAY})", offset, step)
+    rest = native(
+        t.LONG, f"coalesce($0 // nullif($1, 0), 0) * ($1 % {MICROS_PER_DAY})", offset, step
+    )
     day = apply(call.context, "+", start, native(step.type, "$0 - $1", offset, rest))
     return native(t.TIMESTAMP, "make_timestamptz(epoch_us($0) + $1)", day, rest)

@@ -15,16 +15,12 @@ from lochan.functions.csv import inference, reading, writing
 from lochan.functions.csv.options import CsvOptions
 from lochan.functions.csv.tokens import tokens
 from lochan.functions.invocation import Invocation
-from lochan.functions.registry import as_call, function
+from lochan.functions.registry import first_only, function
 from lochan.functions.text_options import TextOptions, function_name, unless_malformed
 from lochan.plan import build, dialect
 from lochan.plan.build import native
 from lochan.plan.typed import ArrowFunction, Expression, is_foldable, literal
 from lochan.sql.parser import parse_data_type, parse_schema
-
-
-def _first_only(name: str, arguments: Sequence[str]) -> str:
-    return as_call(name, arguments[:1])
 
 
 def _options(call: Invocation, index: int) -> Options:
@@ -97,7 +93,7 @@ def _entries(call: Invocation, arguments: Sequence[str]) -> str | None:
     return "entries" if isinstance(_schema(call), t.MapType) else None
 
 
-@function("from_json", display=_first_only, typed_display=_entries)
+@function("from_json", display=first_only, typed_display=_entries)
 def _from_json(call: Invocation) -> Expression:
     import pyarrow as pa
 
@@ -140,7 +136,7 @@ def _from_json(call: Invocation) -> Expression:
     return _parsed(call, options, parse)
 
 
-@function("to_json", display=_first_only)
+@function("to_json", display=first_only)
 def _to_json(call: Invocation) -> Expression:
     from lochan.functions.json.writing import JsonWriter
 
@@ -150,7 +146,7 @@ def _to_json(call: Invocation) -> Expression:
     return JsonWriter(TextOptions(_options(call, 1), call.context)).text(value)
 
 
-@function("schema_of_json", display=_first_only)
+@function("schema_of_json", display=first_only)
 def _schema_of_json(call: Invocation) -> Expression:
     from lochan.functions.json.inference import Inference
 
@@ -159,7 +155,7 @@ def _schema_of_json(call: Invocation) -> Expression:
     return literal(found.sql, t.STRING)
 
 
-@function("from_csv", display=_first_only)
+@function("from_csv", display=first_only)
 def _from_csv(call: Invocation) -> Expression:
     schema, options = _schema(call), CsvOptions(_options(call, 2), call.context)
     if not isinstance(schema, t.StructType):
@@ -180,7 +176,7 @@ def _from_csv(call: Invocation) -> Expression:
     return _parsed(call, options, parse)
 
 
-@function("to_csv", display=_first_only)
+@function("to_csv", display=first_only)
 def _to_csv(call: Invocation) -> Expression:
     value = call.count(1, 2)[0]
     if not isinstance(value.type, t.StructType):
@@ -195,7 +191,7 @@ def _to_csv(call: Invocation) -> Expression:
     return once(value, write)
 
 
-@function("schema_of_csv", display=_first_only)
+@function("schema_of_csv", display=first_only)
 def _schema_of_csv(call: Invocation) -> Expression:
     text, options = literal(_sample(call), t.STRING), CsvOptions(_options(call, 1), call.context)
     kind = over(

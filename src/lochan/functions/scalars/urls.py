@@ -51,6 +51,8 @@ _PARTS = {
     "QUERY": r"^[^?#]*\?([^#]*)",
     "REF": r"#(.*)",
 }
+# To Java it is one bad character, and to Python each byte is.
+_SURROGATE = re.compile("(?i)%ed%[ab][0-9a-f](%[89ab][0-9a-f])?")
 
 plain(
     "url_encode",
@@ -64,8 +66,9 @@ plain(
 def _decoded(text: str, is_strict: bool) -> str | None:
     from urllib.parse import unquote_plus
 
-    if not re.search("%(?![0-9a-fA-F]{2})", text):
-        return unquote_plus(text)
+    signless = re.sub(r"%(?:\+|-(?=0))", "%0", text)  # Java parses the two characters as an int
+    if not re.search("%(?![0-9a-fA-F]{2})", signless):
+        return unquote_plus(_SURROGATE.sub("\ufffd", signless))
     if is_strict:
         message = f"In '{text}', a % is not followed by two hexadecimal digits."
         raise ExecutionError("CANNOT_DECODE_URL", message)

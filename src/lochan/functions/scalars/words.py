@@ -1,5 +1,6 @@
 """Functions that pick text apart, or rewrite it by character or word."""
 
+import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 
@@ -9,7 +10,7 @@ from lochan.functions.casts.checks import by_value
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import function, plain, shown
 from lochan.functions.specializing import with_options
-from lochan.functions.templates import shortcut, strict
+from lochan.functions.templates import known, shortcut, strict
 from lochan.plan.dialect import fail
 from lochan.plan.typed import Expression, Literal, literal
 
@@ -20,7 +21,6 @@ plain("ascii", (t.STRING,), t.INT, "ascii($0)")
 plain("chr char", (t.LONG,), t.STRING, "CASE WHEN $0 < 0 THEN '' ELSE chr(($0 & 255)::INTEGER) END")
 plain("space", (t.INT,), t.STRING, "repeat(' ', $0)")
 plain("quote", (t.STRING,), t.STRING, r"'''' || replace($0, '''', '\''') || ''''", nullable=True)
-plain("translate", (t.STRING,) * 3, t.STRING, "translate($0, $1, $2)")
 plain(
     "find_in_set",
     (t.STRING, t.STRING),
@@ -41,6 +41,23 @@ def _octet_length(call: Invocation) -> Expression:
     (value,) = call.expect((t.STRING, t.BINARY))
     size = "strlen($0)" if value.type == t.STRING else "octet_length($0)"
     return call.result(t.INT, f"({size}{' * 8' * (call.name == 'bit_length')})::INTEGER", value)
+
+
+def _translated(text: str, old: str, new: str) -> str:
+    """A character is dropped if its replacement is NUL, or is missing."""
+    pairs = reversed(list(zip(old, new.ljust(len(old), "\0"), strict=False)))
+    return text.translate({ord(a): b.strip("\0") for a, b in pairs})
+
+
+_TRANSLATE = by_value("translate", _translated, (t.STRING,) * 3, t.STRING)
+
+
+@function("translate")
+def _translate(call: Invocation) -> Expression:
+    arguments, quick = call.expect(*_TRANSLATE.parameters), "translate($0, $1, $2)"
+    if (new := known(call, arguments[2])) is not None and "\0" not in new:
+        return call.result(t.STRING, quick, *arguments)
+    return shortcut(call.computed(_TRANSLATE, *arguments), "NOT contains($2, chr(0))", quick)
 
 
 def _capitalized(text: str) -> str:
@@ -135,8 +152,8 @@ def _masker(upper: str, lower: str, digit: str, other: str) -> Callable[[str], s
     def one(character: str) -> str:
         if ord(character) > 0xFFFF:  # Java sees two halves, which are neither letters nor digits
             return other * 2 or character
-        kinds = (character.isupper(), character.islower(), character.isdecimal(), True)
-        return (upper, lower, digit, other)[kinds.index(True)] or character
+        masks = {"Lu": upper, "Ll": lower, "Nd": digit}
+        return masks.get(unicodedata.category(character), other) or character
 
     table = [one(chr(code)) for code in range(128)]
     return lambda text: text.translate(table) if text.isascii() else "".join(map(one, text))
