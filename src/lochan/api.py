@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from lochan.core.errors import LochanError
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lochan.session.worker import Worker
 
 T = TypeVar("T")
+Steps = Callable[[Iterator[Any]], Iterator[Any]]
 _SHOWN_ROWS = 20
 _SHOWN_WIDTH = 50
 
@@ -27,9 +28,10 @@ class Result:
     """A statement's rows. A query runs when they are first asked for, on the table versions of
     the moment it was made; any other statement has already run."""
 
-    def __init__(self, rows: Rows, session: Session) -> None:
+    def __init__(self, rows: Rows, session: Session, interruptible: Steps = iter) -> None:
         self._rows = rows
         self._session = session
+        self._interruptible = interruptible
         self._table: pa.Table | None = None
         self._first_rows: LocalData | None = None
 
@@ -43,14 +45,23 @@ class Result:
 
         from lochan.core.arrow_types import to_arrow_schema
 
-        return pa.RecordBatchReader.from_batches(to_arrow_schema(self.schema), self._rows.batches)
+        batches = self._interruptible(self._rows.batches)
+        return pa.RecordBatchReader.from_batches(to_arrow_schema(self.schema), batches)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.to_arrow_reader().__arrow_c_stream__(requested_schema)
 
     def to_arrow(self) -> pa.Table:
+        import pyarrow as pa
+
+        from lochan.core.arrow_types import to_arrow_schema
+        from lochan.session.session import NO_ROWS
+
         if self._table is None:
-            self._table = self.to_arrow_reader().read_all()
+            # All in one step, since each step wakes another thread.
+            steps = map(list, [self._rows.batches])
+            batches = [] if self._rows is NO_ROWS else next(self._interruptible(steps))
+            self._table = pa.Table.from_batches(batches, to_arrow_schema(self.schema))
         return self._table
 
     def to_pandas(self) -> Any:
@@ -98,7 +109,6 @@ class Connection:
     def sql(self, text: str, args: Mapping[str, Any] | Sequence[Any] | None = None) -> Result:
         """Runs one statement. `args` gives the values of its `:name` or `?` markers."""
         from lochan.session.python_values import with_arguments
-        from lochan.session.session import Rows
 
         if not isinstance(text, str):
             raise TypeError(f"The statement must be a str, not {type(text).__name__}.")
@@ -110,7 +120,7 @@ class Connection:
         except LochanError as error:
             raise error.with_traceback(None)  # noqa: B904
         rows = next(self._interruptible(map(self._session.execute, plans)))
-        return Result(Rows(rows.schema, lambda: self._interruptible(rows.batches)), self._session)
+        return Result(rows, self._session, self._interruptible)
 
     def _interruptible(self, items: Iterator[T]) -> Iterator[T]:
         """Only the main thread hears Ctrl-C, and only while it is outside the engine."""

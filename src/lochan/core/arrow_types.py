@@ -1,5 +1,7 @@
 """Spark's types as Arrow holds them."""
 
+from functools import lru_cache
+
 import pyarrow as pa
 
 from lochan.core import types as t
@@ -33,6 +35,7 @@ _SPARK: dict[pa.DataType, t.DataType] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def to_arrow(data_type: t.DataType) -> pa.DataType:
     """Every field is nullable here: Spark's schema, not Arrow's, says which hold no NULL."""
     match data_type:

@@ -40,6 +40,9 @@ class Rows(Struct, frozen=True):
         return self.compute()
 
 
+NO_ROWS = Rows(dispatch.NOTHING, lambda: iter(()))
+
+
 class Session:
     """Any thread may call it."""
 
@@ -96,8 +99,6 @@ class Session:
                 query = self._statement().query(plan)
 
         def stream() -> Iterator[pa.RecordBatch]:
-            if query is dispatch.NO_RESULT:
-                return
             with _clear_errors(), closing(self.engine.stream(query)) as batches:
                 while True:
                     with self._progress():
@@ -106,7 +107,7 @@ class Session:
                         return
                     yield batch
 
-        return Rows(query.schema, stream)
+        return NO_ROWS if query is dispatch.NO_RESULT else Rows(query.schema, stream)
 
     @contextmanager
     def statement(self) -> Iterator[Statement]:

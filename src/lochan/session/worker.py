@@ -2,18 +2,19 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any
 
 from lochan.core import cancellation
+
+_Answer = tuple[Any, BaseException | None]
 
 
 class Worker:
     """Not a `ThreadPoolExecutor`, which refuses the calls that a client makes from `atexit`."""
 
     def __init__(self) -> None:
-        self._steps: SimpleQueue[tuple[Iterator[Any], Future[Any]] | None] = SimpleQueue()
+        self._steps: SimpleQueue[tuple[Iterator[Any], SimpleQueue[_Answer]] | None] = SimpleQueue()
         self._cancellation = cancellation.Cancellation()
         self.thread = threading.Thread(target=self._run, name="lochan-worker", daemon=True)
         self.thread.start()
@@ -24,15 +25,17 @@ class Worker:
 
     def iterate(self, items: Iterator[Any], cancel: Callable[[], object]) -> Iterator[Any]:
         """Computes each item in the worker. `cancel` stops that, if a signal ends the wait."""
+        answers: SimpleQueue[_Answer] = SimpleQueue()
         while True:
-            step: Future[Any] = Future()
             try:
-                self._steps.put((items, step))
-                step.exception()
+                self._steps.put((items, answers))
+                item, error = answers.get()
             except BaseException:
                 cancel()
                 raise
-            if (item := step.result()) is None:
+            if error is not None:
+                raise error
+            if item is None:
                 return
             yield item
 
@@ -51,7 +54,7 @@ class Worker:
         cancellation.CURRENT.set(self._cancellation)
         while task := self._steps.get():
             try:
-                task[1].set_result(next(task[0], None))
+                task[1].put((next(task[0], None), None))
             except BaseException as error:
-                task[1].set_exception(error)
+                task[1].put((None, error))
             del task  # so that dropping an unfinished iterator closes it
