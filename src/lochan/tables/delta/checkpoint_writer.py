@@ -119,6 +119,7 @@ def _parquet(parts: list[pa.Table]) -> tuple[int, bytes]:
         rows.schema,
         store_decimal_as_integer=True,
         store_schema=False,
+        use_dictionary=False,  # paths and statistics never repeat
         data_page_version="1.0",
     ) as writer:
         writer.write_table(rows, _GROUP_ROWS)

@@ -16,6 +16,8 @@ def clean_up(log: DeltaLog, properties: Options) -> None:
         return
     storage, now = log.storage, time.time_ns() // 1_000_000
     cutoff = (now - retention) // _DAY * _DAY
+    if (first := storage.stat(log.commit_path(0))) and first.modified > cutoff:
+        return  # without a listing, which takes longer with each commit
     names = storage.names(log.directory)
     expired = -1
     # An object store's listing has the times, and asking for each would take a request.
