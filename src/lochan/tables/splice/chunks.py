@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from lochan.tables.splice import metadata as m
 from lochan.tables.splice.schema import leaf_paths
-from lochan.tables.splice.thrift_codec import Decoder
+from lochan.tables.splice.thrift_codec import Decoder, encode
 
 
 class Page(Struct, frozen=True, gc=False):
@@ -19,6 +19,12 @@ class Page(Struct, frozen=True, gc=False):
     num_values: int
     uncompressed_size: int  # with its header, as `data` is
     data: memoryview
+
+    @staticmethod
+    def of(kind: int, encoding: int, count: int, content: bytes, codec: str) -> "Page":
+        """A dictionary page, or a data page of version 1."""
+        body = content if codec == "none" else _codec(codec).compress(content, asbytes=True)
+        return _headed(m.PageHeader(kind, len(content), len(body)), encoding, count, body)
 
     @property
     def uses_dictionary(self) -> bool:
@@ -29,9 +35,30 @@ class Page(Struct, frozen=True, gc=False):
         header, body = Decoder(self.data).read(m.PageHeader)
         if codec == "none":
             return bytes(self.data[body:])
-        name = "lz4_raw" if codec == "lz4" else codec
-        data: bytes = pa.decompress(self.data[body:], header.uncompressed_page_size, name, True)
+        data: bytes = _codec(codec).decompress(
+            self.data[body:], header.uncompressed_page_size, True
+        )
         return data
+
+    def as_data(self) -> "Page":
+        """A dictionary has the bytes of a required column's plain page."""
+        header, body = Decoder(self.data).read(m.PageHeader)
+        header.type, header.dictionary_page_header = m.DATA_PAGE, None
+        return _headed(header, m.PLAIN, self.num_values, self.data[body:])
+
+
+def _headed(header: m.PageHeader, encoding: int, count: int, body: bytes | memoryview) -> Page:
+    if header.type == m.DATA_PAGE:
+        header.data_page_header = m.DataPageHeader(count, encoding)
+    else:
+        header.dictionary_page_header = m.DictionaryPageHeader(count, encoding)
+    head = encode(header)
+    size = len(head) + header.uncompressed_page_size
+    return Page(header.type, encoding, count, size, memoryview(head + body))
+
+
+def _codec(name: str) -> pa.Codec:
+    return pa.Codec("lz4_raw" if name == "lz4" else name, m.CODEC_LEVELS.get(name))
 
 
 class Chunk(Struct, frozen=True):

@@ -32,14 +32,23 @@ class Column(Field, frozen=True, dict=True):
     @cached_property
     def physical(self) -> "Column":
         """Gives integers as they are stored. Arrow is slow to widen them to decimals, and back."""
-        leaf = self.elements[0]
-        if leaf.type not in (m.INT32, m.INT64):
-            return self
-        bare = m.SchemaElement(leaf.type, None, leaf.repetition_type, leaf.name)
-        return replace(self, elements=[bare])
+        stored = self.elements[0].type
+        return self.bare(stored) if stored in (m.INT32, m.INT64) else self
 
-    def decode(self, chunks: Sequence[Chunk], rows: int, as_dictionary: bool = False) -> pa.Array:
-        values = self._reader(chunks, rows, as_dictionary).read_column(0)
+    @cached_property
+    def required(self) -> "Column":
+        """Its plain pages have no levels, and so are laid out as a dictionary is."""
+        return replace(self, elements=[replace(self.elements[0], repetition_type=m.REQUIRED)])
+
+    def bare(self, stored: int) -> "Column":
+        """With this physical type, and no logical one."""
+        leaf = self.elements[0]
+        return replace(
+            self, elements=[m.SchemaElement(stored, None, leaf.repetition_type, leaf.name)]
+        )
+
+    def decode(self, chunks: Sequence[Chunk], rows: int) -> pa.Array:
+        values = self._reader(chunks, rows, as_dictionary=False).read_column(0)
         if len(values) != rows:
             raise OSError(f"The pages of {self.name} do not agree with the footer.")
         return values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()

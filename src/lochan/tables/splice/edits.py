@@ -64,16 +64,13 @@ class ColumnEdit(Struct, frozen=True):
         return pa.concat_arrays([as_stored(chunk, target) for chunk in self.values.chunks])
 
     def applied_to(self, old: pa.Array) -> pa.Array:
-        """A dictionary keeps its entries, in their order, and gets any new ones after them."""
         if not self:
             return old
         if not len(self.updated):
             return old.filter(all_but(self.deleted, len(old)))
-        is_dictionary = pa.types.is_dictionary(old.type)
         sources = np.arange(len(old))
         sources[self.updated] = np.arange(len(old), len(old) + len(self.updated))
-        new = self.values_as(old.type.value_type if is_dictionary else old.type)
-        old = pa.concat_arrays([old, new.dictionary_encode() if is_dictionary else new])
+        old = pa.concat_arrays([old, self.values_as(old.type)])
         return old.take(from_numpy(np.delete(sources, self.deleted)))
 
 

@@ -12,7 +12,6 @@ from lochan.tables.splice.chunks import Chunk, chunks_of
 from lochan.tables.splice.schema import Field, fields_of
 from lochan.tables.splice.values import has_nan
 
-_LEVELS = {"gzip": 4}  # Arrow's own, 9, takes many times as long and saves little
 _SAMPLE_ROWS = 8192
 _FEW_VALUES = 256
 
@@ -25,7 +24,7 @@ def encoded(table: pa.Table, codec: str, **options: Any) -> tuple[m.FileMetaData
         sink,
         row_group_size=max(len(table), 1),
         compression=codec,
-        compression_level=_LEVELS.get(codec),
+        compression_level=m.CODEC_LEVELS.get(codec),
         data_page_version="1.0",  # which every reader knows
         store_schema=False,
         **options,

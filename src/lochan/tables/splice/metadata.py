@@ -17,6 +17,8 @@ CODECS = {
     "zstd": 6,
     "lz4": 7,
 }  # as Arrow names them
+CODEC_NAMES = {number: name for name, number in CODECS.items()}
+CODEC_LEVELS = {"gzip": 4}  # Arrow's own, 9, takes many times as long and saves little
 ALL_CODECS = range(8)
 
 
@@ -160,9 +162,14 @@ class FileMetaData(Struct):
     column_orders: list[ColumnOrder] | None = None
 
 
-class ValuesHeader(Struct):
-    """How both DataPageHeader and DictionaryPageHeader begin. Headers are read, never written."""
+class DataPageHeader(Struct):
+    num_values: I32 = 0
+    encoding: I32 = 0
+    definition_level_encoding: I32 = RLE
+    repetition_level_encoding: I32 = RLE
 
+
+class DictionaryPageHeader(Struct):
     num_values: I32 = 0
     encoding: I32 = 0
 
@@ -178,10 +185,10 @@ class PageHeader(Struct):
     type: I32 = 0
     uncompressed_page_size: I32 = 0
     compressed_page_size: I32 = 0
-    crc: None = None
-    data_page_header: ValuesHeader | None = None
+    crc: I32 | None = None
+    data_page_header: DataPageHeader | None = None
     index_page_header: None = None
-    dictionary_page_header: ValuesHeader | None = None
+    dictionary_page_header: DictionaryPageHeader | None = None
     data_page_header_v2: DataPageHeaderV2 | None = None
 
 

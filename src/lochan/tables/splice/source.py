@@ -1,8 +1,9 @@
 """A Parquet file from which a new one is spliced."""
 
+import mmap
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager
 from itertools import accumulate
 
@@ -13,6 +14,7 @@ from thrift.Thrift import TException
 from lochan.core import cancellation
 from lochan.core.errors import ExecutionError
 from lochan.engine.parquet_calendar import GREGORIAN, calendar_of
+from lochan.storage.parallel import Pool
 from lochan.storage.readable import local_file, path_of
 from lochan.tables.splice import bounds, patches
 from lochan.tables.splice import metadata as m
@@ -52,15 +54,16 @@ class Group(Struct, frozen=True):
 
 
 class Source:
-    def __init__(self, path: str, data: memoryview, footer: m.FileMetaData) -> None:
+    def __init__(self, path: str, mapping: mmap.mmap, footer: m.FileMetaData) -> None:
         self.path = path
+        self._mapping = mapping
         self.footer = footer
         self.columns = columns_of(footer)
         self._fields = [column.field for column in self.columns]
         self.entries = {pair.key: pair.value for pair in footer.key_value_metadata or ()}
         starts = accumulate((group.num_rows for group in footer.row_groups), initial=0)
         self.groups = [
-            Group(start, group.num_rows, chunks_of(data, group))
+            Group(start, group.num_rows, chunks_of(memoryview(mapping), group))
             for start, group in zip(starts, footer.row_groups, strict=False)
             if group.num_rows
         ]
@@ -117,8 +120,10 @@ class Source:
                     done = jobs.pop(0)
                     chunks = done.result() if done else group.chunks[column.leaves]
                 yield from chunks
+                # Else the whole file would come to count as the memory of the process.
+                self._mapping.madvise(mmap.MADV_DONTNEED)
 
-        pool = ThreadPoolExecutor(os.cpu_count())
+        pool = Pool(os.cpu_count() or 1)
         try:
             planned = []
             for group in groups:
@@ -136,7 +141,7 @@ def open_source(name: str) -> Source | None:
         with local_file(name) as path:
             if calendar_of(path) != GREGORIAN:
                 return None
-            data = _mapped(path)
+            data = memoryview(mapping := _mapped(path))
         footer, start = m.read_footer(data)
         # What the footer loses here is unknown, and may matter: encryption, or a new type.
         is_known = data[-4:] == m.MAGIC and len(m.file_ending(footer)) == len(data) - start
@@ -144,7 +149,7 @@ def open_source(name: str) -> Source | None:
         if is_known and footer.column_orders:
             check_footer(data, footer, start)
             _to_type_order(footer)
-            return Source(path_of(name), data, footer)
+            return Source(path_of(name), mapping, footer)
     except _UNREADABLE:
         pass
     return None
@@ -160,9 +165,9 @@ def _to_type_order(footer: m.FileMetaData) -> None:
                     bounds.drop_float_bounds(meta)
 
 
-def _mapped(path: str) -> memoryview:
-    with pa.memory_map(path) as file:
-        return memoryview(file.read_buffer()).cast("B")
+def _mapped(path: str) -> mmap.mmap:
+    with open(path, "rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 @contextmanager

@@ -63,10 +63,15 @@ def takes_nulls_of(stored: pa.Field, array: pa.Array) -> bool:
     return all(takes_nulls_of(stored.type.field(i), one) for i, one in enumerate(members))
 
 
+def as_bits(array: pa.Array) -> pa.Array:
+    """Floats as integers, which are equal only if they are identical."""
+    return array.view(_BITS[array.type]) if array.type in _BITS else array
+
+
 def are_identical(old: pa.Array, new: pa.Array) -> bool:
     """Arrow alone would take -0.0 for 0.0, and no NaN for another."""
     if old.type in _BITS:
-        return bool(old.view(_BITS[old.type]).equals(new.view(_BITS[old.type])))
+        return bool(as_bits(old).equals(as_bits(new)))
     if not old.equals(new):
         return False
     return all(are_identical(*pair) for pair in zip(_floats(old), _floats(new), strict=True))
