@@ -88,3 +88,16 @@ select x < 100 and date_add(date'2020-01-01', x) > date'1960-01-01' a, x < 100 a
 --> a: boolean | b: boolean
 --> false | false
 --> true | true
+select from_json(j, 'a tinyint') a from values ('{"a":127}'), ('{"a":128}'), ('{"a":255}'), ('{"a":256}'), ('{"a":-128}'), ('{"a":-129}') t(j);
+--> a: struct<a:tinyint>
+--> (-1)
+--> (-128)
+--> (-128)
+--> (127)
+--> (NULL)
+--> (NULL)
+select nullif(id + 1, floor(rand(1) * 3)) a from range(0, 3, 1, 1);
+--> a: bigint
+--> 2
+--> 3
+--> NULL

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from lochan.core import types as t
 from lochan.functions.casts.rules import parts
 from lochan.plan import dialect
+from lochan.plan.build import ROW_POSITION
 from lochan.plan.typed import (
     Call,
     Column,
@@ -14,8 +15,10 @@ from lochan.plan.typed import (
     Lambda,
     Literal,
     has_subquery,
+    is_deterministic,
     literal,
     new_column,
+    walk,
 )
 
 Convert = Callable[[Expression, int], Expression]
@@ -43,6 +46,8 @@ def once(value: Expression, body: Callable[[Expression], Expression]) -> Express
     function = over(value.type, value.nullable, body)
     if has_subquery(function):  # DuckDB takes none inside a lambda
         return body(value)
+    if any(node is ROW_POSITION for node in walk(function)) and is_deterministic(value):
+        return body(value)  # nor does a row have a position there
     return Call(function.type, function.nullable, "once", "invoke($0, $1)", (function, value))
 
 

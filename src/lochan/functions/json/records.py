@@ -209,6 +209,8 @@ def _atomic(data_type: t.DataType) -> Convert:
     match data_type:
         case t.BooleanType():
             by_kind = {bool: bool}
+        case t.ByteType():  # Jackson also takes an unsigned one
+            by_kind = {int: lambda n: _as(int, (n + 128) % 256 - 128 if -128 <= n < 256 else None)}
         case t.IntegralType():
             low, high = limits(data_type)
             by_kind = {int: lambda number: _as(int, number if low <= number <= high else None)}
