@@ -1,7 +1,8 @@
 """GROUP BY and HAVING."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from lochan.analysis.bound import Bound
 from lochan.analysis.checks import (

@@ -1,8 +1,9 @@
 """Analysis: from a query with names to a plan with types, in one pass."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from lochan.analysis import (
     aggregation,

@@ -1,7 +1,8 @@
 """Places in a plan where rows are cached or observed. Planning decides what is read there."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from lochan.core.types import StructField, StructType
 from lochan.plan import operators as op
@@ -10,8 +11,7 @@ from lochan.plan.typed import Column, Expression
 Supply = Callable[["Barrier", Sequence[Column], Sequence[Expression]], op.Operator]
 
 
-@dataclass(frozen=True, eq=False)
-class Barrier:
+class Barrier(Struct, frozen=True, eq=False):
     """An `op.Source`, whose scan has the very columns of `plan`, so all names go on working."""
 
     label: str

@@ -1,9 +1,11 @@
 """A typed plan together with the names by which a query can reach its columns."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from lochan.plan import operators as op
 from lochan.plan.expressions import Name
@@ -16,13 +18,12 @@ FILE_METADATA = "_metadata"
 Index = dict[str, tuple[Column, ...]]
 
 
-@dataclass(frozen=True, eq=False)
-class Bound:
+class Bound(Struct, frozen=True, eq=False, dict=True):
     """`plan` outputs `columns` and `hidden`, and maybe more, in any order."""
 
     plan: op.Operator
     columns: tuple[Column, ...]
-    qualifiers: Mapping[int, Name] = field(default_factory=dict)
+    qualifiers: Mapping[int, Name] = {}
     hidden: tuple[Column, ...] = ()  # `*` leaves these out
     qualified_only: frozenset[int] = frozenset()  # of the hidden ones, such as the keys of USING
     # What a projection read, where a filter or sort finds the columns that it left out.

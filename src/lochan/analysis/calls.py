@@ -1,7 +1,6 @@
 """Resolves a call of a function or operator through the registry."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
@@ -238,7 +237,7 @@ def _lambda(function: ex.Lambda, scope: Scope) -> Item:
             message = f"The lambda function must take {len(types)} arguments, not {len(names)}."
             raise AnalysisError("INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH", message)
         variables = {n: typed.new_column(n, *pair) for n, pair in zip(names, types, strict=True)}
-        inside = changed(scope, variables={**scope.variables, **variables})
+        inside = replace(scope, variables={**scope.variables, **variables})
         bodies.append(expressions.operand(function.body, inside))
         body = bodies[-1].expression
         if typed.has_subquery(body):

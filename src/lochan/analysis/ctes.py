@@ -1,6 +1,6 @@
 """Common table expressions. `simplify` decides which of them to inline."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from lochan.analysis.bound import Bound, bind
 from lochan.analysis.columns import aliased

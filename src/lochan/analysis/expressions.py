@@ -1,7 +1,6 @@
 """Resolves an expression in a scope."""
 
 from collections.abc import Iterable
-from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
@@ -116,7 +115,7 @@ def condition(expression: ex.Expression, scope: Scope, place: str) -> typed.Expr
 
 def constant(expression: ex.Expression, resolver: Resolver, place: str) -> typed.Expression:
     """Reads no column, not even an outer one; the caller checks that it is foldable."""
-    inner = changed(resolver, outer=None) if resolver.outer else resolver
+    inner = replace(resolver, outer=None) if resolver.outer else resolver
     return plain(expression, scope_of(inner), place)
 
 
@@ -204,5 +203,5 @@ def _parameter(parameter: ex.Parameter, resolver: Resolver) -> Item:
         shown = parameter.key if isinstance(parameter.key, str) else f"? number {parameter.key + 1}"
         message = f"Found the unbound parameter {shown}. Give its value in `args`."
         raise AnalysisError("UNBOUND_SQL_PARAMETER", message)
-    alone = changed(resolver, arguments={}, outer=None)
+    alone = replace(resolver, arguments={}, outer=None)
     return replace(operand(value, scope_of(alone)), name=None)

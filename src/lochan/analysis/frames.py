@@ -1,7 +1,8 @@
 """A DataFrame's own node, where its analysis is remembered and its rows may be held."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from lochan.analysis.barriers import Barrier, Supply
 from lochan.analysis.bound import Bound

@@ -1,7 +1,8 @@
 """Generators, in a select list, a LATERAL VIEW or FROM."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from lochan.analysis.bound import Bound, bind, side_by_side
 from lochan.analysis.checks import require_plain

@@ -1,7 +1,8 @@
 """Joins: on a condition, USING, NATURAL and LATERAL."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from lochan.analysis import user_generators
 from lochan.analysis.bound import Bound, side_by_side

@@ -1,8 +1,8 @@
 """Select lists: lateral aliases, and the operators that compute the list."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from lochan.analysis.bound import Bound
@@ -23,8 +23,7 @@ from lochan.plan import relations as rel
 from lochan.plan import typed
 
 
-@dataclass
-class Selected:
+class Selected(Struct):
     """`level` counts the lateral aliases on the longest way down to the input."""
 
     item: Item
@@ -38,11 +37,10 @@ class Selected:
         return contains(value, (typed.AggregateCall, GroupingCall))
 
 
-@dataclass
-class SelectList:
+class SelectList(Struct):
     resolver: Resolver
-    entries: list[Selected] = field(default_factory=list)
-    _aliases: dict[str, list[Selected]] = field(default_factory=dict)
+    entries: list[Selected] = []
+    _aliases: dict[str, list[Selected]] = {}
     _level: int = 0
 
     def add(self, item: Item) -> None:

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, MutableMapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from lochan.analysis.bound import Bound
 from lochan.analysis.environment import Environment, View
@@ -17,15 +18,13 @@ if TYPE_CHECKING:
     from lochan.analysis.scopes import Scope
 
 
-@dataclass(frozen=True)
-class CommonTable:
+class CommonTable(Struct, frozen=True):
     stored_name: str
     columns: tuple[typed.Column, ...]
     has_level: bool = False  # inside its own recursion, where a last column counts the steps
 
 
-@dataclass(frozen=True)
-class Analysis:
+class Analysis(Struct, frozen=True):
     """A DataFrame is the last of `frames[start:end]`, and is made from the others."""
 
     frames: list[Bound]
@@ -37,8 +36,7 @@ class Analysis:
 Memo = MutableMapping[rel.DataFrame, Analysis]
 
 
-@dataclass
-class StatementState:
+class StatementState(Struct):
     """What all parts of one statement share."""
 
     dispatch: Callable[[rel.Relation, "Resolver"], Bound]
@@ -46,9 +44,9 @@ class StatementState:
     frames: defaultdict[int, list[Bound]] = field(default_factory=lambda: defaultdict(list))
     references: Counter[str] = field(default_factory=Counter)  # to each CTE, by its stored name
     has_subqueries: bool = False
-    in_order: list[Bound] = field(default_factory=list)  # all of `frames`, as they were met
-    seen: set[Bound] = field(default_factory=set)
-    inputs: list[object] = field(default_factory=list)  # each source and definition that was read
+    in_order: list[Bound] = []  # all of `frames`, as they were met
+    seen: set[Bound] = set()
+    inputs: list[object] = []  # each source and definition that was read
     memo: Memo | None = None
     outermost: "Resolver | None" = None
 
@@ -59,12 +57,11 @@ class StatementState:
         self.seen.add(frame)
 
 
-@dataclass(frozen=True)
-class Resolver:
+class Resolver(Struct, frozen=True, dict=True):
     statement: StatementState
     environment: Environment
-    arguments: Mapping[str | int, ex.Expression] = field(default_factory=dict)
-    common_tables: Mapping[str, CommonTable] = field(default_factory=dict)
+    arguments: Mapping[str | int, ex.Expression] = {}
+    common_tables: Mapping[str, CommonTable] = {}
     outer: "Scope | None" = None
     views: tuple[View, ...] = ()  # those being expanded, outermost first
 

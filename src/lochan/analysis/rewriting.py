@@ -1,7 +1,6 @@
 """Rewrites of typed plans that several parts of analysis share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
@@ -51,7 +50,7 @@ def widen(
         return aggregate
     if barrier := barrier_of(plan):
         wider = widen(barrier.plan, lacking, aggregate)
-        return op.Scan(wider.output, changed(barrier, plan=wider))
+        return op.Scan(wider.output, replace(barrier, plan=wider))
     assert isinstance(
         plan,
         op.Project | op.Filter | op.Sort | op.Limit | op.Distinct | op.Window | op.Unnest | op.With,

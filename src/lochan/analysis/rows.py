@@ -1,7 +1,6 @@
 """Operators that keep their input's columns: filter, sort, limit, distinct and repartition."""
 
 from collections.abc import Sequence
-from dataclasses import replace as changed
 
 from msgspec.structs import replace
 
@@ -40,7 +39,7 @@ class Reach:
         if grouping := source.grouping:
             loose = grouping.has_sets
             inside = scope_of(resolver, grouping.source, then=self.scope.lookups, loose=loose)
-            self.scope = changed(self.scope, aggregated=inside, grouping=grouping, loose=loose)
+            self.scope = replace(self.scope, aggregated=inside, grouping=grouping, loose=loose)
 
     def _selected(self, attribute: ex.Attribute) -> Item | None:
         try:

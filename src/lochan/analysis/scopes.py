@@ -1,9 +1,9 @@
 """What a name in an expression means."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from lochan.analysis.bound import Bound, side_by_side
@@ -21,18 +21,17 @@ if TYPE_CHECKING:
 Lookup = Callable[[ex.Attribute], Item | None]
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     """A name is a lambda's variable, or what the first of `lookups` finds, or an outer column."""
 
     resolver: Resolver
     input: Bound  # what `*` expands to
     lookups: tuple[Lookup, ...]
-    variables: Mapping[str, typed.Column] = field(default_factory=dict)
+    variables: Mapping[str, typed.Column] = {}
     aggregated: "Scope | None" = None  # for an aggregate's arguments, if they see other names
     grouping: "Grouping | None" = None  # takes a subquery's aggregates over this query's columns
     loose: bool = False  # under grouping sets, where any part of an expression may be a NULL key
-    correlated: list[Item] = field(default_factory=list)  # what subqueries have found here
+    correlated: list[Item] = []  # what subqueries have found here
 
     def find(self, attribute: ex.Attribute) -> Item | None:
         first, *fields = attribute.parts

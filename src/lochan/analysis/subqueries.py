@@ -1,7 +1,5 @@
 """Scalar, EXISTS and IN subqueries."""
 
-from dataclasses import replace as changed
-
 from msgspec.structs import replace
 
 from lochan.analysis import expressions
@@ -24,8 +22,8 @@ def resolve_subquery(
     node: ex.ScalarSubquery | ex.Exists | ex.InSubquery, scope: Scope, negated: bool = False
 ) -> Item:
     scope.resolver.statement.has_subqueries = True
-    outer = changed(scope, correlated=[])
-    plan = changed(scope.resolver, outer=outer).relation(node.query).visible()
+    outer = replace(scope, correlated=[])
+    plan = replace(scope.resolver, outer=outer).relation(node.query).visible()
 
     def correlated() -> str:
         return listed({item.expression: item for item in outer.correlated}.values())

@@ -1,7 +1,6 @@
 """`window` and `session_window`, which add a column to their operator's input, and may add rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace as changed
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -106,7 +105,7 @@ def _with_window(call: Invocation, source: Bound) -> Bound:
     metadata = t.Metadata({WINDOW_MARKERS[call.name]: True})
     column = typed.new_column(call.name, span.type, False, metadata)
     plan = op.Project((*plan.output, column), plan, (*plan.output, span))
-    return changed(source.over(plan), hidden=(*source.hidden, column))
+    return replace(source.over(plan), hidden=(*source.hidden, column))
 
 
 def _fixed(

@@ -1,11 +1,11 @@
 """Users' own table functions, which give rows for each row."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
 from msgspec import structs
+from msgspec.structs import replace
 
 from lochan.analysis import sources
 from lochan.analysis.bound import Bound, bind, side_by_side

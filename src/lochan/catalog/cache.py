@@ -1,14 +1,14 @@
 """What a session has asked to cache."""
 
 import threading
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from lochan.plan.expressions import Name
 from lochan.plan.operators import Stored
 
 
-@dataclass(frozen=True)
-class StorageLevel:
+class StorageLevel(Struct, frozen=True):
     """Only reported back: the engine holds rows in memory, and on disk if that is short."""
 
     use_disk: bool = True
@@ -18,12 +18,11 @@ class StorageLevel:
     replication: int = 1
 
 
-@dataclass
-class CacheEntry:
+class CacheEntry(Struct):
     """Its key is a DataFrame's node, a temporary view's query, or the full name of a table."""
 
     level: StorageLevel = field(default_factory=StorageLevel)
     name: Name | None = None  # if it was cached by name, it lasts while the name means its key
     rows: Stored | None = None  # computed at first use
-    revisions: list[object] = field(default_factory=list)  # of what those rows came from
+    revisions: list[object] = []  # of what those rows came from
     lock: threading.RLock = field(default_factory=threading.RLock)

@@ -1,10 +1,10 @@
 """A plan as text, with what each scan reads. Explaining runs no query and fills no cache."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from lochan.analysis.barriers import Barrier
@@ -40,12 +40,11 @@ def input_files(plan: op.Operator) -> list[str]:
     return list(found)
 
 
-@dataclass
-class _Watched:
+class _Watched(Struct):
     """An `op.Source` that notes what planning asks of another, and stays in the plan."""
 
     source: op.Source
-    predicates: Sequence[Expression] = field(default_factory=list)
+    predicates: Sequence[Expression] = []
     schema: StructType = field(default_factory=StructType)
     hidden_fields: tuple[StructField, ...] = ()
 

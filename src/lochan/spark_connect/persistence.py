@@ -2,7 +2,8 @@
 
 import uuid
 from collections.abc import Iterable
-from dataclasses import asdict, fields
+
+from msgspec.structs import asdict, fields
 
 from lochan.catalog.cache import CacheEntry, StorageLevel
 from lochan.plan import relations as rel

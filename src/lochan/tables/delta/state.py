@@ -1,7 +1,6 @@
 """A table at one version, as replaying its log gives it. It belongs to no session or engine."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -41,8 +40,7 @@ class Replay(Struct, frozen=True):
     checksum: str | None = None  # the path of a Version Checksum File for the result
 
 
-@dataclass(eq=False)
-class TableState:
+class TableState(Struct, eq=False, dict=True):
     """Only `replay` and `derived` ever change, and never in meaning, so threads can share it."""
 
     location: str
@@ -54,7 +52,7 @@ class TableState:
     domains: Mapping[str, DomainMetadata]
     replay: Replay
     # Arrow tables computed from the files, such as their typed partition values.
-    derived: dict[object, Any] = field(default_factory=dict)
+    derived: dict[object, Any] = {}
 
     @cached_property
     def schema(self) -> TableSchema:
