@@ -71,3 +71,15 @@ def test_a_result_goes_to_polars_and_duckdb(db):
     result = db.sql("select id, array(id) as ids from range(3)")
     assert polars.DataFrame(result).rows() == [(0, [0]), (1, [1]), (2, [2])]
     assert duckdb.sql("select sum(ids[1]) from result").fetchall() == [(3,)]
+
+
+def test_duckdbs_slow_package_waits_for_a_query_of_arrow_data(tmp_path):
+    code = """
+import sys, lochan, pyarrow
+db = lochan.connect()
+print(db.sql("select sum(id) from range(3)").rows(), "duckdb" in sys.modules)
+db.register("t", pyarrow.Table.from_arrays([pyarrow.arange(0, 4)], ["id"]))
+print(db.sql("select sum(id) from t").rows(), "duckdb" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)
+    assert done.stdout == b"[(3,)] False\n[(6,)] True\n"

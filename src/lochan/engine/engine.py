@@ -5,10 +5,10 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
-import duckdb
-import duckdb.func
+import _duckdb as duckdb  # its package takes five times as long to import: see `_cursor`
 import pyarrow as pa
 
 from lochan.core.arrow_types import to_arrow_schema
@@ -187,6 +187,8 @@ class Engine:
     @contextmanager
     def _cursor(self, writer: QueryWriter) -> Iterator[duckdb.DuckDBPyConnection]:
         functions = writer.expressions.functions.values()
+        if functions or writer.tables or readable.is_in_use():
+            import_module("duckdb")  # which teaches the extension to read Python's objects
         with self._lock:
             # Not as a query ends: the garbage collector may end one inside any call of DuckDB's.
             while self._spent:
@@ -235,8 +237,8 @@ class Engine:
             function.function,
             [sql_type(parameter) for parameter in function.parameters],
             sql_type(function.result),
-            type=duckdb.func.PythonUDFType.ARROW,
-            null_handling=duckdb.func.FunctionNullHandling.SPECIAL,
+            type=duckdb._func.PythonUDFType.ARROW,
+            null_handling=duckdb._func.FunctionNullHandling.SPECIAL,
             side_effects=not function.deterministic,
         )
         self._functions.add(function.name)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from html.entities import codepoint2name
 from typing import TYPE_CHECKING
 
 from lochan.core.types import INT
@@ -19,8 +18,8 @@ _MAX_ROWS = 2**31 - 2  # one more must still fit LIMIT's integer
 _ESCAPES = str.maketrans(
     {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\f": r"\f", "\b": r"\b", "\v": r"\v", "\a": r"\a"}
 )
-# East Asian characters, which take two cells of a terminal.
-_FULL_WIDTH = re.compile(
+# East Asian characters, which take two cells of a terminal. It is slow to compile.
+_FULL_WIDTH = (
     "[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff"
     "\ufe10-\ufe19\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6]"
 )
@@ -62,6 +61,8 @@ def show_string(
 
 
 def html_string(session: "Session", relation: rel.Relation, count: int, truncate: int) -> str:
+    from html.entities import codepoint2name
+
     entities = {code: f"&{name};" for code, name in codepoint2name.items()}
 
     def line(tag: str, row: Row) -> str:
@@ -118,7 +119,7 @@ def _cut(cell: str, limit: int) -> str:
 def _width(cell: str) -> int:
     if cell.isascii():
         return len(cell)
-    return len(cell.encode("utf-16-le")) // 2 + len(_FULL_WIDTH.findall(cell))
+    return len(cell.encode("utf-16-le")) // 2 + len(re.findall(_FULL_WIDTH, cell))
 
 
 def _pad(cell: str, width: int, align_right: bool = False) -> str:
