@@ -228,3 +228,11 @@ def test_an_unknown_writer_feature_stops_it(db, path, dead, readers):
     with pytest.raises(LochanError, match="sideFiles"):
         vacuum(db)
     assert dead.exists() and not commit_path(path, 3).exists()
+
+
+def test_a_put_that_died_in_a_partition_is_cleared_away(db, path):
+    db.sql("create table t using delta partitioned by (p) as select 1 a, 2 p")
+    (half_written := path / "p=2" / ".lochan-0123").write_bytes(b"PAR1")
+    time.sleep(0.02)
+    vacuum(db)
+    assert not half_written.exists() and rows(db, "select * from t") == [(1, 2)]

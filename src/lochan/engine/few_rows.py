@@ -2,10 +2,12 @@
 
 import math
 from collections import defaultdict
+from pathlib import Path
 from typing import cast
 from uuid import uuid4
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow_schema
@@ -73,7 +75,7 @@ def _held_arrays(leaf: op.Operator) -> list[pa.Array] | None:
 
 
 def are_few(plan: op.Operator, layout: ParquetLayout) -> bool:
-    """Whether `write_few` takes them. DuckDB's file of so few would often be written again."""
+    """Whether `encode_few` takes them. DuckDB's file of so few would often be written again."""
     pairs = zip(plan.output, layout.schema.fields, strict=False)
     if not all(isinstance(f.type, FLAT_TYPES) and c.type == f.type for c, f in pairs):
         return False
@@ -83,21 +85,30 @@ def are_few(plan: op.Operator, layout: ParquetLayout) -> bool:
 
 
 def write_few(rows: pa.Table, directory: str, layout: ParquetLayout) -> list[WrittenFile]:
+    files = []
+    for file, data in encode_few(rows, layout):
+        files.append(replace(file, path=f"{directory}/{file.path}"))
+        Path(files[-1].path).write_bytes(data)
+    return files
+
+
+def encode_few(rows: pa.Table, layout: ParquetLayout) -> list[tuple[WrittenFile, bytes]]:
+    """Files that are not written yet, with random names for their paths."""
     width = len(layout.schema.fields)
     if not layout.partition_count:
-        return [_write(rows, directory, layout, ())]
+        return [_encode(rows, layout, ())]
     partitions = defaultdict(list)
     for index, key in enumerate(zip(*(c.to_pylist() for c in rows.columns[width:]), strict=True)):
         partitions[key].append(rows.slice(index, 1))
     return [
-        _write(pa.concat_tables(parts).select(range(width)), directory, layout, key)
+        _encode(pa.concat_tables(parts).select(range(width)), layout, key)
         for key, parts in partitions.items()
     ]
 
 
-def _write(
-    rows: pa.Table, directory: str, layout: ParquetLayout, partition: tuple[str | None, ...]
-) -> WrittenFile:
+def _encode(
+    rows: pa.Table, layout: ParquetLayout, partition: tuple[str | None, ...]
+) -> tuple[WrittenFile, bytes]:
     fields = layout.schema.fields
     arrays = [pa.concat_arrays(column.chunks) for column in rows.columns]
     pairs = list(zip(fields, arrays, strict=True))
@@ -109,10 +120,8 @@ def _write(
     has_nan = any(column.has_nan for column in statistics.values())
     with arrow_writer(sink, schema, layout, statistics=not has_nan) as writer:
         writer.write_table(pa.Table.from_arrays(arrays, schema=schema))
-    path = f"{directory}/{uuid4()}.parquet"
-    with open(path, "xb") as file:
-        size = file.write(sink.getvalue())
-    return WrittenFile(path, len(rows), size, partition, statistics)
+    data = sink.getvalue().to_pybytes()
+    return WrittenFile(f"{uuid4()}.parquet", len(rows), len(data), partition, statistics), data
 
 
 def _arrow_field(field: t.StructField, arrow_type: pa.DataType) -> pa.Field:

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from contextvars import copy_context
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -12,8 +12,10 @@ from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
-from lochan.engine.direct_scan import whole_files
-from lochan.engine.parquet_write import ParquetLayout, WrittenFile, arrow_codec
+from lochan.engine.direct_scan import direct_parts, whole_files
+from lochan.engine.engine import Engine
+from lochan.engine.few_rows import are_few, encode_few
+from lochan.engine.parquet_write import ParquetLayout, WrittenFile, arrow_codec, check_storable
 from lochan.plan import build, dialect
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, literal
@@ -30,6 +32,7 @@ from lochan.tables.delta.actions import AddChangeFile, AddFile, DeletionVector, 
 from lochan.tables.delta.features import CHANGE_COLUMNS
 from lochan.tables.delta.schemas import TableSchema
 from lochan.tables.delta.statistics import StatisticsWriter
+from lochan.tables.splice import sizes
 from lochan.tables.table import Table
 
 if TYPE_CHECKING:
@@ -187,10 +190,12 @@ class DataWriter:
             ordered,
         )
         self._announce()
+        if are_few(plan, layout):  # a staging directory would cost as much as their syncs
+            check_storable(layout)
+            files, contents = zip(*encode_few(table.engine.collect(plan), layout), strict=True)
+            return self._place(root, prefix, files, [known] * len(files), contents)
         with table.storage.staging(table.location) as staging:
-            files = _copied(plan, staging, layout)
-            files = files or table.engine.write_parquet(plan, staging, layout)
-            written = [file for file in files if file.rows]
+            written = [file for file in _written(table.engine, plan, staging, layout) if file.rows]
             return self._place(root, prefix, written, [known] * len(written))
 
     def _place(
@@ -199,7 +204,9 @@ class DataWriter:
         prefix: str,
         written: Sequence[WrittenFile],
         known_partitions: Sequence[dict[str, str | None] | None],
+        contents: Sequence[bytes] = (),
     ) -> list[_Placed]:
+        """The files are staged, or else their `contents` are given."""
         table, schema = self._table, self._schema
         names = [schema.field(name).name for name in schema.partition_columns]
         codec = "" if self._compression in ("none", "uncompressed") else f".{self._compression}"
@@ -212,18 +219,30 @@ class DataWriter:
             placed.append((paths.to_uri(path), dict(zip(names, spelled, strict=False)), file))
             moves.append((file.path, f"{table.location}/{path}"))
         self._paths += [target for _, target in moves]
-        table.storage.publish(moves)
+        if contents:
+            in_parallel(lambda i: table.storage.put(moves[i][1], contents[i]), range(len(moves)))
+        else:
+            table.storage.publish(moves)
         return placed
 
 
-def _copied(plan: op.Operator, directory: str, layout: ParquetLayout) -> list[WrittenFile] | None:
-    """A constraint, a cast or a generated column is a step of the plan, and so rules this out."""
-    same_types = [c.type for c in plan.output] == [field.type for field in layout.schema.fields]
-    if not same_types or not (sources := whole_files(plan)):
-        return None
-    from lochan.tables.splice.copying import copy_columns
+def _written(
+    engine: Engine, plan: op.Operator, directory: str, layout: ParquetLayout
+) -> list[WrittenFile]:
+    """In the quickest way. A constraint, a cast or a generated column takes the engine."""
+    if [column.type for column in plan.output] == [field.type for field in layout.schema.fields]:
+        check_storable(layout)
+        if sources := whole_files(plan, sizes.SMALL_ROWS):
+            from lochan.tables.splice.copying import copy_columns
 
-    return copy_columns(sources, directory, layout)
+            if files := copy_columns(sources, directory, layout):
+                return files
+        if direct_parts(plan):
+            from lochan.tables.splice.loading import write_batches
+
+            with closing(engine.stream(plan)) as batches:
+                return write_batches(batches, directory, layout)
+    return engine.write_parquet(plan, directory, layout)
 
 
 def _stored(struct: t.StructType) -> t.StructType:

@@ -120,8 +120,12 @@ class _Sweep:
         cutoff = now - (_default_retention(snapshot) if retention is None else retention)
         cutoff = min(cutoff, oldest_write or now)
 
+        self._entries = storage.lister(location)
+        own = list(self._own(listed, snapshot, neighbours.locations))
+        directories = [entry for entry in own if entry.is_directory]
+        limits = dict.fromkeys([location, *(entry.path for entry in directories)], cutoff)
         # Writing a commit or a checkpoint is no running write, and is over well within the hour.
-        limits = {location: cutoff, table.log.directory: min(cutoff, now - _HOUR)}
+        limits[table.log.directory] = min(cutoff, now - _HOUR)
         self._abandoned = [
             entry
             for entry in listed
@@ -129,9 +133,6 @@ class _Sweep:
             and entry.name.startswith(TEMPORARY_PREFIX)
             and not entry.name.startswith((LOCK_NAME, WRITING_PREFIX))
         ]
-        self._entries = storage.lister(location)
-        own = list(self._own(listed, snapshot, neighbours.locations))
-        directories = [entry for entry in own if entry.is_directory]
         self.directory_count = len(directories) + 1
         old = [entry for entry in own if not entry.is_directory and entry.modified < cutoff]
         # A running write may be about to move a file into an empty directory.
