@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from lochan.engine.user_code import as_native
 from lochan.functions.operators.logic import may_fail
+from lochan.functions.specializing import GeneralCall, specialized
 from lochan.plan import dialect, typed
 from lochan.plan.build import all_of, is_not_null, is_true
 from lochan.plan.operators import Operator
@@ -42,6 +43,7 @@ def _split(template: str) -> tuple[tuple[str | int, ...], frozenset[int]]:
 class ExpressionWriter:
     def __init__(self, query: Callable[[Operator], str]) -> None:
         self._query = query
+        self.roots: list[Operator] = []  # the plans of the statement and of its subqueries
         self.functions: dict[str, typed.ArrowFunction] = {}
 
     def write(self, expression: typed.Expression) -> str:
@@ -50,6 +52,8 @@ class ExpressionWriter:
                 return column_name(expression)
             case typed.Literal():
                 return dialect.constant(expression.value, expression.type)
+            case GeneralCall():
+                return self._call(specialized(expression, self.roots))
             case UserCall():
                 return self._call(as_native(expression))
             case typed.Call():
@@ -153,6 +157,7 @@ class ExpressionWriter:
         return f"{offset} {bound.side.upper()}"
 
     def _subquery(self, subquery: typed.Subquery) -> str:
+        self.roots.append(subquery.plan)
         query = self._query(subquery.plan)
         if subquery.kind == "in":
             return f"(({self.listed(subquery.values)}) IN ({query}))"

@@ -8,7 +8,7 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from lochan.core import types as t
-from lochan.core.errors import ExecutionError, Unsupported, quoted
+from lochan.core.errors import ExecutionError, Unsupported
 from lochan.plan import dialect
 from lochan.storage.readable import open_readable
 
@@ -18,8 +18,6 @@ FIELD_ID = "parquet.field.id"
 ENCODED_VARIANT = t.StructType(
     tuple(t.StructField(name, t.BINARY).with_metadata({"\0": 0}) for name in ("value", "metadata"))
 )
-
-_NULL_VALUE = pa.Array.from_buffers(pa.binary(1), 1, [None, pa.py_buffer(b"\0")])
 
 Fields = tuple[t.StructField, ...]
 
@@ -47,35 +45,6 @@ def fields_in(path: str, fields: Fields, by_field_id: bool) -> Fields:
         message = f"The table matches columns by id, and the file {path} has no field ids."
         raise ExecutionError("FAILED_READ_FILE.NO_HINT", message)
     return _resolved(text, schema.to_arrow_schema(), fields, by_field_id)
-
-
-def variant_nulls(path: str, field: t.StructField) -> pa.Array:
-    """The rows in which a marked variant holds a JSON null, which DuckDB reads as NULL."""
-    import pyarrow.compute as pc
-    import pyarrow.parquet as pq
-
-    found = pa.nulls(0, pa.int64())
-    with open_readable(path) as handle, pq.ParquetFile(handle) as file:
-        leaves = {file.schema.column(index).path for index in range(len(file.schema))}
-        roots = (leaf.removesuffix("metadata") for leaf in leaves if leaf.endswith(".metadata"))
-        for root in roots:
-            if (
-                not root.lower().startswith(f"{field.name.lower()}.")
-                or f"{root}value" not in leaves
-            ):
-                continue
-            values = file.read([f"{root}value"])[0]
-            while pa.types.is_nested(values.type):
-                is_struct = pa.types.is_struct(values.type)
-                values = values.flatten()[0] if is_struct else pc.list_flatten(values)
-            if values.type != pa.binary():
-                continue
-            found = pc.indices_nonzero(pc.is_in(values, _NULL_VALUE)).cast(pa.int64())
-            if len(found) and field.type != t.VARIANT:
-                raise Unsupported(
-                    f"reading a VARIANT that is a JSON null, inside {quoted(field.name)}"
-                )
-    return found
 
 
 def decoded_variant(sql: str) -> str:

@@ -17,8 +17,8 @@ from lochan.engine.parquet_fields import (
     decoded_variant,
     fields_in,
     may_differ,
-    variant_nulls,
 )
+from lochan.engine.parquet_variants import holds_variant, variant_nulls
 from lochan.engine.renaming import Conversions, renamed
 from lochan.plan import dialect
 from lochan.plan.operators import ParquetScan
@@ -175,7 +175,7 @@ def _query(
         for index, (column, field) in enumerate(scan.stored)
     }
     for index, (column, field) in enumerate(scan.stored):
-        if t.VARIANT in t.nested_types(field.type) and (nulls := _variant_nulls(paths, field)):
+        if holds_variant(field.type) and (nulls := _variant_nulls(paths, field)):
             source += (
                 f" LEFT JOIN {register(nulls)} n{index} ON p.file_index::BIGINT = n{index}.s0"
                 f" AND p.file_row_number = n{index}.s1"

@@ -81,9 +81,12 @@ class QueryWriter:
     def query(self, plan: op.Operator) -> str:
         """A SELECT of the plan's output, in order; of one NULL if it has no columns."""
         write = self.expressions
+        write.roots = write.roots or [plan]
         if not isinstance(plan, op.Filter):
             plan = layered(with_positions(plan))
         match plan:
+            case op.Project() if plan.output and plan.expressions == plan.child.output:
+                return self.query(plan.child)  # only the names change, which its reader gives
             case op.Project():
                 return self._rows(plan.child).select(write.listed(plan.expressions))
             case op.Window():
