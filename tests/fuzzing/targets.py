@@ -19,6 +19,7 @@ from pyroaring import BitMap64
 
 import lochan
 from judge.cases import read_cases
+from lochan.engine import parquet_metadata as m
 from lochan.functions.kernels import variant_bytes
 from lochan.functions.regex.matching import compiled
 from lochan.sql.parser import parse_statement
@@ -27,7 +28,6 @@ from lochan.tables.delta import deletion_vectors as vectors
 from lochan.tables.delta.actions import DeletionVector
 from lochan.tables.hudi import log_format, log_merge, log_records
 from lochan.tables.hudi.key_footer import KeyFooter
-from lochan.tables.splice import metadata as m
 from lochan.tables.splice.edits import Edit
 from lochan.tables.splice.source import open_source
 from tests.fuzzing import hudi_records

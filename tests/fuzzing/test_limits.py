@@ -9,9 +9,9 @@ from pyspark.errors import UnsupportedOperationException
 
 import lochan
 from lochan.core.errors import ParseError, Unsupported
+from lochan.engine import parquet_metadata as m
 from lochan.sql import cursor
 from lochan.sql.parser import parse_statement
-from lochan.tables.splice import metadata as m
 from lochan.tables.splice.source import open_source
 from tests.fuzzing.targets import variant_table
 

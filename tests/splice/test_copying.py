@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from lochan.core.errors import LochanError
-from lochan.tables.splice import metadata as m
+from lochan.engine import parquet_metadata as m
 from tests.delta.tables import actions
 from tests.splice.statements import FLAT_ROWS, writers
 

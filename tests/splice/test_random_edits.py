@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from lochan.core.errors import ExecutionError
-from lochan.tables.splice import metadata as m
+from lochan.engine import parquet_metadata as m
 from lochan.tables.splice import patches
 from lochan.tables.splice.edits import Edit
 from lochan.tables.splice.encoding import Encoder, encoded

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 import pyarrow as pa
 
+from lochan.engine.parquet_metadata import Statistics
 from lochan.tables.hudi.key_bytes import java_bounds, java_order, murmur_hashes
-from lochan.tables.splice.metadata import Statistics
 
 _MIN, _MAX = b"hoodie_min_record_key", b"hoodie_max_record_key"
 _FILTER, _FILTER_TYPE = b"org.apache.hudi.bloomfilter", b"hoodie_bloom_filter_type_code"

@@ -14,6 +14,7 @@ from msgspec import Struct
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
 from lochan.core.errors import ExecutionError
+from lochan.engine.parquet_metadata import FileMetaData
 from lochan.tables.arrays import strings
 from lochan.tables.hudi.key_footer import KeyFooter
 from lochan.tables.hudi.schema import (
@@ -28,7 +29,6 @@ from lochan.tables.hudi.write_config import OLD_LISTS, WriteConfig
 from lochan.tables.splice.chunks import Chunk
 from lochan.tables.splice.columns import Column, columns_of
 from lochan.tables.splice.encoding import Encoder, encoded
-from lochan.tables.splice.metadata import FileMetaData
 from lochan.tables.splice.values import as_stored
 
 

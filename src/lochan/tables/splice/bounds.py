@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from lochan.tables.splice import metadata as m
+from lochan.engine import parquet_metadata as m
 
 FLOATS = {m.FLOAT: "<f", m.DOUBLE: "<d"}
 _DECIMAL = 5  # a ConvertedType

@@ -8,9 +8,9 @@ import pyarrow as pa
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lochan.tables.splice import metadata as m
+from lochan.engine import parquet_metadata as m
+from lochan.engine.thrift_codec import Decoder, encode
 from lochan.tables.splice.schema import leaf_paths
-from lochan.tables.splice.thrift_codec import Decoder, encode
 
 
 class Page(Struct, frozen=True, gc=False):

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec.structs import replace
 
-from lochan.tables.splice import metadata as m
+from lochan.engine import parquet_metadata as m
 from lochan.tables.splice.chunks import Chunk, FileWriter
 from lochan.tables.splice.encoding import encoded
 from lochan.tables.splice.schema import Field, fields_of, shape

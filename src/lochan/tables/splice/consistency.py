@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from lochan.tables.splice import metadata as m
+from lochan.engine import parquet_metadata as m
 from lochan.tables.splice.chunks import Chunk, chunks_of, start_of
 from lochan.tables.splice.schema import leaf_paths
 

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from lochan.core import cancellation
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
+from lochan.engine import parquet_metadata as m
 from lochan.engine.parquet_fields import FIELD_ID
 from lochan.engine.parquet_write import (
     ColumnStatistics,
@@ -25,7 +26,6 @@ from lochan.engine.parquet_write import (
 )
 from lochan.tables.packing import packed
 from lochan.tables.splice import bounds
-from lochan.tables.splice import metadata as m
 from lochan.tables.splice.chunks import Chunk, FileWriter, start_of
 from lochan.tables.splice.columns import Column
 from lochan.tables.splice.sizes import is_small

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
+from lochan.engine import parquet_metadata as m
 from lochan.tables.splice import hybrid
-from lochan.tables.splice import metadata as m
 from lochan.tables.splice.chunks import Chunk, Page, from_pages
 from lochan.tables.splice.columns import Column
 from lochan.tables.splice.edits import ColumnEdit

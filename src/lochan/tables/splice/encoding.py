@@ -6,8 +6,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lochan.engine import parquet_metadata as m
 from lochan.tables.splice import bounds
-from lochan.tables.splice import metadata as m
 from lochan.tables.splice.chunks import Chunk, chunks_of
 from lochan.tables.splice.schema import Field, fields_of
 from lochan.tables.splice.values import has_nan

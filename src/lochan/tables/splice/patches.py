@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
+from lochan.engine import parquet_metadata as m
 from lochan.tables.splice import bounds
-from lochan.tables.splice import metadata as m
 from lochan.tables.splice.chunks import Chunk, from_pages
 from lochan.tables.splice.columns import Column
 from lochan.tables.splice.dictionaries import Coded

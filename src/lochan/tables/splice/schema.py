@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from lochan.tables.splice import metadata as m
+from lochan.engine import parquet_metadata as m
 
 Shape = list[tuple[int | None, ...]]
 

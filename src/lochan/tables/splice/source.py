@@ -13,11 +13,11 @@ from thrift.Thrift import TException
 
 from lochan.core import cancellation
 from lochan.core.errors import ExecutionError
+from lochan.engine import parquet_metadata as m
 from lochan.engine.parquet_calendar import GREGORIAN, calendar_of
 from lochan.storage.parallel import Pool
 from lochan.storage.readable import local_file, path_of
 from lochan.tables.splice import bounds, patches
-from lochan.tables.splice import metadata as m
 from lochan.tables.splice.chunks import Chunk, FileWriter, chunks_of
 from lochan.tables.splice.columns import Column, columns_of
 from lochan.tables.splice.consistency import check_footer

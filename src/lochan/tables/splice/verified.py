@@ -10,9 +10,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lochan.engine import parquet_metadata as m
 from lochan.engine.parquet_pages import RUN_VALUES
 from lochan.tables.splice import bounds
-from lochan.tables.splice import metadata as m
 from lochan.tables.splice.chunks import Chunk, from_pages
 from lochan.tables.splice.columns import Column
 from lochan.tables.splice.values import has_nan, without_unused

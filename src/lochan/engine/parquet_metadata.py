@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from lochan.tables.splice.thrift_codec import I8, I16, I32, I64, Decoder, encode
+from lochan.engine.thrift_codec import I8, I16, I32, I64, Decoder, encode
 
 MAGIC = b"PAR1"
 BOOLEAN, INT32, INT64, INT96, FLOAT, DOUBLE, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY = range(8)
