@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.hudi.test_services import Table
+from tests.hudi.test_services import SHORT, Table
 
 
 @pytest.fixture
@@ -61,3 +61,26 @@ def test_each_restores_and_rolls_back_after_the_other(t, hudi_spark, monkeypatch
     spark.sql("refresh table t")
     spark.sql("insert into t values (4, 1, 0)")
     check(t, spark, [(1, 4), (2, 1), (4, 1)])
+
+
+def test_spark_reads_and_upgrades_an_archive_of_every_record(db, hudi_spark, tmp_path, monkeypatch):
+    t = Table(db, tmp_path / "t", "mor")
+    t.set({**SHORT, "compact.inline.max.delta.commits": 2})
+    t.upsert(1, 2)
+    t.kill(monkeypatch, "insert into t values (9, 9, 9)")
+    t.call("run_clustering")
+    t.upsert(*range(3, 12))
+    archive = b"".join(file.read_bytes() for file in t.path.glob(".hoodie/archived/.*"))
+    assert all(
+        f"{a}\x02\x12COMPLETED".encode() in archive for a in ("clean", "rollback", "replacecommit")
+    )
+    archived = t.archived()
+    hudi_spark.sql(f"create table t using hudi location '{t.path}'")
+    hudi_spark.sql("set hoodie.metadata.enable=false")
+    hudi_spark.sql("set hoodie.write.table.version=9")  # which Hudi 0.15 passes over
+    hudi_spark.sql("insert into t values (2, 1, 0)")
+    shown = hudi_spark.sql("call show_archived_commits(table => 't', limit => 99, end_ts => '9')")
+    assert {row[0] for row in shown.rows} >= set(archived[-1:])
+    db.sql("reset")
+    assert t.archived()[: len(archived)] == archived
+    check(t, hudi_spark, [(1, 11), (2, 1)])
