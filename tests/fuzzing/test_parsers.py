@@ -1,7 +1,6 @@
 """Bad input gives a clear error: no other exception, crash, hang or runaway memory.
 
-LOCHAN_FUZZ_ROUNDS asks for more rounds than one. From 7 on, `variant` finds bytes on which
-DuckDB's decoder runs up to its memory limit.
+LOCHAN_FUZZ_ROUNDS asks for more rounds than one.
 """
 
 import os

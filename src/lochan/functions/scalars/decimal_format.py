@@ -11,6 +11,7 @@ from lochan.core import types as t
 from lochan.core.errors import Unsupported
 from lochan.functions.casts.cast import cast
 from lochan.functions.casts.checks import by_value
+from lochan.functions.casts.nested import once
 from lochan.functions.decimals import DOUBLE_DIGITS
 from lochan.functions.invocation import Invocation
 from lochan.functions.registry import apply, function
@@ -114,7 +115,9 @@ def _format_number(call: Invocation) -> Expression:
     rounded = value if is_double else apply(call.context, "bround", value, places)
     is_short = f"abs($1::DOUBLE) < 1e{DOUBLE_DIGITS - layout.most - 1} AND $1 <> 0"
     template = f"CASE WHEN {is_short} THEN {quick} ELSE $0 END"
-    return call.result(t.STRING, template, exact, rounded, nullable=True)
+    return once(
+        rounded, lambda number: call.result(t.STRING, template, exact, number, nullable=True)
+    )
 
 
 def _in_duckdb(layout: _Layout) -> str | None:
