@@ -166,16 +166,19 @@ class Connection:
 
 def connect(conf: Mapping[str, Any] | None = None) -> Connection:
     """A connection to the embedded engine. `conf` holds Spark's, Delta's and Hudi's settings."""
-    from lochan.session.session import Session
+    from lochan.session.start import open_session
 
-    return Connection(Session(_settings(conf)))
+    return Connection(open_session(_settings(conf)))
 
 
 def spark_session(conf: Mapping[str, Any] | None = None) -> Any:
     """A `pyspark.sql.SparkSession` on the embedded engine."""
-    from lochan.spark_connect import embedded
+    from lochan.session.start import importing
 
-    return embedded.spark_session(_settings(conf))
+    with importing():
+        from lochan.spark_connect import embedded
+
+        return embedded.spark_session(_settings(conf))
 
 
 def _settings(conf: Mapping[str, Any] | None) -> Mapping[str, Any] | None:

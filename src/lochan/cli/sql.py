@@ -69,22 +69,15 @@ class _HidePandas:
 
 
 def _session(conf: Mapping[str, str]) -> "Session":
+    from lochan.session.start import importing, open_session
+
     sys.meta_path.insert(0, _HidePandas())
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads only spin here
-    # Imports make many objects and no garbage, so collecting among them is wasted, now or at exit.
-    gc.disable()
-    from concurrent.futures import ThreadPoolExecutor
-
-    from lochan.engine.engine import Engine
-
-    with ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(Engine)  # DuckDB starts without the GIL, while the rest is imported
-        from lochan.session.session import Session
-
-    gc.freeze()
-    gc.enable()
+    with importing():
+        session = open_session(conf)
+        gc.freeze()  # the process is ours, so nothing need be collected at its exit either
     atexit.register(gc.freeze)
-    return Session(conf, open_engine=opening.result)
+    return session
 
 
 def _run(session: "Session", text: str, format: str) -> None:
