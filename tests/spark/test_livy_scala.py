@@ -15,7 +15,7 @@ VERSION = os.environ.get("LIVY_TEST_SPARK", "3.5")
 
 @pytest.fixture(scope="module")
 def livy(tmp_path_factory):
-    with Served(tmp_path_factory.mktemp("livy"), "--no-connect") as served:
+    with Served(tmp_path_factory.mktemp("livy"), "--no-connect", "--impersonate") as served:
         yield served
 
 
@@ -27,7 +27,7 @@ def session(livy):
         "spark.sql.shuffle.partitions": 2,
         "spark.databricks.delta.snapshotPartitions": 2,
     }
-    return livy.session(kind="spark", conf=conf)
+    return livy.session(kind="spark", conf=conf, proxyUser="ann")
 
 
 @pytest.fixture
@@ -52,6 +52,10 @@ def test_the_emr_guide(scala, shared, tmp_path):
         with lochan.connect({"spark.sql.warehouse.dir": tmp_path / "warehouse"}) as db:
             rows = db.sql(f"select id, price from hudi.`{tmp_path}/hudi_tbl` order by id").rows()
         assert rows == [(1, 10.0), (2, 11.0)]
+
+
+def test_it_runs_as_its_proxy_user(livy, session, scala):
+    assert scala("print(sc.sparkUser)") == livy.get(session)["proxyUser"] == "ann"
 
 
 def test_three_languages_share_one_spark(livy, session, scala):

@@ -54,7 +54,8 @@ def test_a_move_stays_in_the_store_unless_the_file_is_too_large(place, monkeypat
     place.proxy.requests.clear()
     storage.move_tree(storage.stat(f"{place.path}/a"), f"{place.path}/b")
     puts = [request for request in place.proxy.requests if request.method == "PUT"]
-    assert {r.path.rpartition("/")[2]: len(r.body) for r in puts} == {"large": 50_001, "small": 0}
+    is_copy = {r.path.rpartition("/")[2]: "x-amz-copy-source" in r.headers for r in puts}
+    assert is_copy == {"large": False, "small": True}
     assert {e.name: e.size for e in storage.entries(f"{place.path}/b")} == sizes
     assert storage.names(place.path) == ["b"]
 
