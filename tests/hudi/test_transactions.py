@@ -7,11 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count, groupby
 
-import fastavro
 import pytest
 
 from lochan.core.errors import ConflictError
 from lochan.storage.local import LocalStorage
+from lochan.tables.hudi import records
+from lochan.tables.hudi.instant_files import serialize
 from lochan.tables.hudi.instant_writer import InstantWriter
 from lochan.tables.hudi.transaction import HudiTransaction
 from tests.hudi.support import files, options, rows, save
@@ -151,25 +152,14 @@ def test_the_metadata_table_is_dropped_only_by_a_commit(db, path, caplog):
 
 
 def test_a_file_group_that_waits_for_clustering_is_left_alone(db, path):
-    def record(name, **fields):
-        return {
-            "type": "record",
-            "name": name,
-            "fields": [{"name": k, "type": v} for k, v in fields.items()],
-        }
-
-    slices = {"type": "array", "items": record("Slice", partitionPath="string", fileId="string")}
-    groups = {"type": "array", "items": record("Group", slices=slices)}
-    schema = record("Request", clusteringPlan=record("Plan", inputGroups=groups))
     [file] = path.glob("1/*.parquet")
-    planned = {"partitionPath": "1", "fileId": file.name.partition("_")[0]}
-    with (path / ".hoodie" / "20990101000000000.replacecommit.requested").open("wb") as request:
-        fastavro.writer(
-            request, schema, [{"clusteringPlan": {"inputGroups": [{"slices": [planned]}]}}]
-        )
+    planned = records.SliceInfo("1", file.name.partition("_")[0], str(file), [])
+    plan = records.ClusteringPlan([records.ClusteringGroup([planned])], None)
+    request = serialize(records.RequestedReplaceMetadata("CLUSTER", plan))
+    (path / ".hoodie" / "20990101000000000.replacecommit.requested").write_bytes(request)
 
     with pytest.raises(ConflictError, match="clustered"):
         save(db, "select 1 id, 2 ts, 1 p", path, {})
     save(db, "select 3 id, 1 ts, 1 p", path, {})
-    assert list(path.glob(f"1/{planned['fileId']}*")) == [file]
+    assert list(path.glob(f"1/{planned.file_id}*")) == [file]
     assert versions(db, path) == [(1, 1), (2, 1), (3, 1)]

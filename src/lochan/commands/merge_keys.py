@@ -10,7 +10,7 @@ from lochan.core import types as t
 from lochan.engine.engine import Engine
 from lochan.plan import build, typed
 from lochan.plan import operators as op
-from lochan.plan.typed import AggregateCall, Call, Column, Expression, literal
+from lochan.plan.typed import AggregateCall, Call, Column, Expression
 from lochan.tables.pruning import keeps_order
 
 _TIMES = (t.DateType, t.TimestampType, t.TimestampNTZType)
@@ -51,11 +51,6 @@ def column_of(value: Expression) -> Column | None:
     return value if isinstance(value, Column) else None
 
 
-def _between(value: Expression, least: object, greatest: object) -> list[Expression]:
-    ends = ((">=", least), ("<=", greatest))
-    return [build.compare(name, value, literal(end, value.type)) for name, end in ends]
-
-
 class SourceSurvey:
     """`bounds` hold for every target row that matches, so that other files need not be read."""
 
@@ -74,7 +69,7 @@ class SourceSurvey:
         for index, key in enumerate(usable):
             least, greatest, present, spread = found[4 * index : 4 * index + 4]
             if not key.matches_null or present == self.rows:
-                self.bounds += _between(key.target, least, greatest)
+                self.bounds += build.between(key.target, least, greatest)
                 candidates.append((spread, key, least, greatest))
         self._leading = None
         if candidates:
@@ -99,7 +94,7 @@ class SourceSurvey:
             return []
         edges = [ranges[0][0], *chain.from_iterable(widest), ranges[-1][1]]
         pairs = zip(edges[::2], edges[1::2], strict=True)
-        return [build.any_of(build.all_of(_between(key.target, *pair)) for pair in pairs)]
+        return [build.any_of(build.all_of(build.between(key.target, *pair)) for pair in pairs)]
 
     def narrowed(self, target: op.Operator) -> op.Operator:
         """DuckDB filters a scan by a join's values only if the join has a single key."""

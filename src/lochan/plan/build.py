@@ -32,6 +32,12 @@ def compare(operator: str, left: Expression, right: Expression) -> Call:
     return Call(BOOLEAN, nullable, operator, f"$0 {operator} $1", (left, right))
 
 
+def between(value: Expression, least: object, greatest: object) -> list[Expression]:
+    """Two comparisons, with ends as a `Literal` of the value's type holds them."""
+    ends = ((">=", least), ("<=", greatest))
+    return [compare(sign, value, literal(end, value.type)) for sign, end in ends]
+
+
 def all_of(conditions: Iterable[Expression]) -> Expression:
     return _connect("and", tuple(c for c in conditions if c != TRUE), TRUE)
 

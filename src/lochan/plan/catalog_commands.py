@@ -190,4 +190,3 @@ class AlterViewProperties(Command, frozen=True):
     name: Name
     properties: Options = NO_OPTIONS
     unset: tuple[str, ...] = ()
-    if_exists: bool = False

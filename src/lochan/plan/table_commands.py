@@ -82,7 +82,6 @@ class SetProperties(Alteration, frozen=True):
 
 class UnsetProperties(Alteration, frozen=True):
     keys: tuple[str, ...]
-    if_exists: bool = False
 
 
 class SetComment(Alteration, frozen=True):

@@ -15,7 +15,7 @@ from lochan.functions.text_options import refuse_other_than
 from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.expressions import Name
-from lochan.plan.typed import AggregateCall, SortKey, literal
+from lochan.plan.typed import AggregateCall, SortKey
 from lochan.storage.base import Entry
 from lochan.storage.readable import each_readable, open_readable
 from lochan.tables.evolution import merge_schemas
@@ -103,8 +103,7 @@ class Parquet(FileFormat):
                 first, last = first or 0, last or 0
                 step = max_rows or last + 1
                 for start in range(first, last + 1, step):
-                    bounds = ((">=", start), ("<=", min(start + step - 1, last)))
-                    tests = (build.compare(sign, number, literal(n, t.LONG)) for sign, n in bounds)
+                    tests = build.between(number, start, min(start + step - 1, last))
                     yield tuple(partition), op.project(op.where(held, build.all_of(tests)), data)
 
 

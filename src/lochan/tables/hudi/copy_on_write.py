@@ -3,9 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from contextvars import copy_context
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -19,6 +17,7 @@ from lochan.core.errors import ExecutionError
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, literal
+from lochan.storage.parallel import Pool
 from lochan.tables.changes import RowChanges, apply_changes
 from lochan.tables.hudi.base_file import BaseFile, FileFormat, fill
 from lochan.tables.hudi.batch import Batch
@@ -48,10 +47,9 @@ class CopyOnWrite(Struct, frozen=True):
         if len(jobs) == 1:
             return self._write(jobs[0], apart)
         # One thread encodes each file, so several files are written at once.
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with Pool(os.cpu_count() or 1) as pool:
             try:
-                context = copy_context()  # through which the statement is cancelled
-                done = pool.map(lambda job: context.copy().run(self._write, job, apart), jobs)
+                done = pool.map(partial(self._write, apart=apart), jobs)
                 return [file for files in done for file in files]
             finally:
                 self.stopped.set()
@@ -179,7 +177,9 @@ class CopyOnWrite(Struct, frozen=True):
         def narrowed(plan: op.Operator | None) -> op.Operator | None:
             if plan is None:
                 return None
-            return op.where(plan, _between(plan.output[0], numbers[0], numbers[-1]))
+            return op.where(
+                plan, build.all_of(build.between(plan.output[0], numbers[0], numbers[-1]))
+            )
 
         changes = self.changes
         changes = replace(
@@ -201,7 +201,7 @@ class CopyOnWrite(Struct, frozen=True):
         assert batch is not None and span is not None
         if len(buckets) == 1:
             wanted = [_is(batch.path, buckets[0].partition)]
-            wanted.append(_between(batch.ordinal, span.first, span.last))
+            wanted += build.between(batch.ordinal, span.first, span.last)
         else:
             wanted = [build.negate(_is(batch.path, partition)) for partition in apart]
         rows = op.where(batch.rows, build.all_of(wanted))
@@ -239,8 +239,3 @@ def _coalesced(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 
 def _is(path: Column, partition: str) -> Expression:
     return build.compare("=", path, literal(partition, t.STRING))
-
-
-def _between(column: Column, first: int, last: int) -> Expression:
-    bounds = ((">=", first), ("<=", last))
-    return build.all_of(build.compare(sign, column, literal(n, t.LONG)) for sign, n in bounds)

@@ -7,7 +7,7 @@ bet is lost, the caller starts again with a held batch, which deals with all thr
 import os
 from collections import Counter, deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from functools import partial
 from typing import Any
@@ -19,6 +19,7 @@ import pyarrow.compute as pc
 from lochan.core import types as t
 from lochan.plan import build, typed
 from lochan.plan import operators as op
+from lochan.storage.parallel import Pool
 from lochan.tables.arrays import short_strings
 from lochan.tables.hudi.base_file import BaseFile, FileFormat, fill
 from lochan.tables.hudi.batch import Batch, hash_of, is_deleted
@@ -103,7 +104,7 @@ class _Files:
         self._running: deque[tuple[str, pa.RecordBatch, Future[RowGroup]]] = deque()
         stack.callback(self._close)
         self._threads = min(os.cpu_count() or 1, _MOST_THREADS)
-        self._pool = stack.enter_context(ThreadPoolExecutor(self._threads))
+        self._pool = stack.enter_context(Pool(self._threads))
 
     def add(self, partition: str, rows: pa.RecordBatch) -> bool:
         self._open.setdefault(partition)

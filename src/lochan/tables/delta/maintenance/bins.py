@@ -10,6 +10,7 @@ from msgspec import Struct
 from lochan.core.errors import AnalysisError
 from lochan.core.settings import Settings
 from lochan.tables.delta.actions import AddFile
+from lochan.tables.packing import packed
 
 PROVIDER = "liquid"
 CUBE_ID = "ZCUBE_ID"
@@ -102,16 +103,11 @@ def _packed(files: Sequence[File], capacity: int) -> list[Bin]:
     by_partition: Mapping[object, list[File]] = defaultdict(list)
     for file in files:
         by_partition[file.partition].append(file)
-    bins: list[list[File]] = []
-    for partition in by_partition.values():
-        room = -1
-        for file in partition:
-            if file.add.size > room:
-                bins.append([])
-                room = capacity
-            bins[-1].append(file)
-            room -= file.add.size
-    return [*bins]
+    return [
+        run
+        for partition in by_partition.values()
+        for run in packed(partition, (file.add.size for file in partition), capacity)
+    ]
 
 
 def _size(settings: Settings, name: str, default: int) -> int:

@@ -26,6 +26,7 @@ from lochan.tables.hudi.services.state import TableState
 from lochan.tables.hudi.table_config import field_list
 from lochan.tables.hudi.timeline import REPLACE_COMMIT, Instant
 from lochan.tables.hudi.write_config import WriteConfig, write_config
+from lochan.tables.packing import packed
 from lochan.tables.table import Operation
 
 _STRATEGY = "org.apache.hudi.client.clustering.run.strategy.SparkSortAndSizeExecutionStrategy"
@@ -67,13 +68,8 @@ def schedule(state: TableState, partitions: list[str] | None, runs_now: bool) ->
     ):
         slices = (reader.view.slices[number] for number in reader.view.partitions[partition])
         small = [s for s in slices if s.size < options.small_file_bytes and s.group not in busy]
-        size = options.group_bytes
-        for one in sorted(small, key=lambda one: one.size, reverse=True):
-            if size + one.size >= options.group_bytes:
-                groups.append([])
-                size = 0
-            groups[-1].append(one)
-            size += one.size
+        small.sort(key=lambda one: one.size, reverse=True)
+        groups += packed(small, (one.size for one in small), options.group_bytes - 1)
     if not (options.takes_single_files or options.sort_columns):
         groups = [group for group in groups if len(group) > 1]
     if not groups:
