@@ -47,6 +47,8 @@ def test_shutting_down_drops_what_waits():
 def test_it_works_while_python_exits():
     job = (
         "import atexit; from lochan.storage.parallel import in_parallel\n"
-        "atexit.register(lambda: print(in_parallel(str, range(3))))"
+        "atexit.register(lambda: print(in_parallel(str, range(3))))\n"
+        "atexit.register(lambda: __import__('fsspec') and print('late', end=' '))"
     )
-    assert subprocess.check_output([sys.executable, "-c", job], text=True) == "['0', '1', '2']\n"
+    printed = subprocess.check_output([sys.executable, "-c", job], text=True)
+    assert printed == "late ['0', '1', '2']\n"

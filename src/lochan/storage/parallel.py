@@ -3,9 +3,14 @@
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from contextvars import copy_context
 from queue import SimpleQueue
 from typing import Any, TypeVar
+
+# Libraries that are loaded late, such as fsspec, import this, which fails once Python is exiting.
+with suppress(RuntimeError):
+    import concurrent.futures.thread  # noqa: F401
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
