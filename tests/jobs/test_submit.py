@@ -112,8 +112,10 @@ def test_properties_are_read_as_java_reads_them(tmp_path):
 
 
 def test_the_shell():
-    typed = "sc._jvm\nspark._jsparkSession\nsql('select 1 as a').first()\nif sc:\n    print(2)\n"
+    typed = "raise KeyboardInterrupt\n"
+    typed += "sc._jvm\nspark._jsparkSession\nsql('select 1 as a').first()\nif sc:\n    print(2)\n"
     command = [sys.executable, "-m", "lochan", "shell"]
     done = subprocess.run(command, input=typed, capture_output=True, text=True)
     assert done.stdout == "Row(a=1)\n2\n"
     assert done.stderr.count("--engine spark") == 2
+    assert done.stderr.startswith("KeyboardInterrupt\n")

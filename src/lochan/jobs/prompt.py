@@ -11,11 +11,9 @@ from lochan.jobs.embedded_runner import report, start
 class _Console(code.InteractiveConsole):
     def showtraceback(self) -> None:
         error = sys.exception()
-        if isinstance(error, Exception):
-            sys.stdout.flush()
-            self.write(report(error))
-        else:
-            super().showtraceback()
+        sys.stdout.flush()
+        # Where Ctrl-C happened to land in PySpark is of no use.
+        self.write(report(error) if isinstance(error, Exception) else f"{type(error).__name__}\n")
 
 
 def interact(conf: Mapping[str, str]) -> None:
