@@ -18,6 +18,22 @@ def test_arguments_stay_values(db):
     assert db.sql("select string(at) from t").rows() == [("2020-01-02 03:00:00",)]
 
 
+def test_arguments_as_names(db):
+    db.sql("create table identifier(:t) (a int) using delta", {"t": "x"})
+    db.sql("insert into identifier(?) values (?)", ["x", 4])
+    query = "select identifier(:c) + :n from identifier(:d || '.' || :t)"
+    names = {"c": "a", "n": 1, "d": "default"}
+    assert db.sql(query, names | {"t": "x"}).rows() == [(5,)]
+    for table, error in [
+        ({}, "UNBOUND_SQL_PARAMETER"),
+        ({"t": 1}, "NOT_A_CONSTANT_STRING"),
+        ({"t": None}, "NOT_A_CONSTANT_STRING"),
+        ({"t": "x union select 1"}, "PARSE_SYNTAX_ERROR"),
+    ]:
+        with pytest.raises(lochan.LochanError, match=error):
+            db.sql(query, names | table)
+
+
 @pytest.mark.parametrize("wrap", [pa.table, pd.DataFrame, lambda data: pa.table(data).to_reader()])
 def test_register(db, wrap):
     db.register("v", wrap({"id": [1, 2], "tags": [["a"], None]}))

@@ -108,15 +108,14 @@ class Connection:
 
     def sql(self, text: str, args: Mapping[str, Any] | Sequence[Any] | None = None) -> Result:
         """Runs one statement. `args` gives the values of its `:name` or `?` markers."""
-        from lochan.session.python_values import with_arguments
+        from lochan.session.python_values import arguments
 
         if not isinstance(text, str):
             raise TypeError(f"The statement must be a str, not {type(text).__name__}.")
         if args is not None and (isinstance(args, str | bytes) or not isinstance(args, Iterable)):
             raise TypeError("`args` must be a mapping for :name markers, or a list for ? markers.")
         try:
-            plan = self._session.parse(text)
-            plans = [with_arguments(plan, args) if args else plan]
+            plans = [self._session.parse(text, arguments=arguments(args or ()))]
         except LochanError as error:
             raise error.with_traceback(None)  # noqa: B904
         rows = next(self._interruptible(map(self._session.execute, plans)))

@@ -7,7 +7,7 @@ from msgspec import Struct
 from lochan.core.settings import NO_OPTIONS, Options
 from lochan.core.types import StructType
 from lochan.plan.expressions import Expression, Name
-from lochan.plan.relations import Relation, Table, WithParameters
+from lochan.plan.relations import Relation, Table
 
 CreateMode = Literal["create", "if_not_exists", "replace", "create_or_replace"]
 ViewMode = Literal["create", "if_not_exists", "create_or_replace"]
@@ -24,14 +24,6 @@ class WithArguments(Command, frozen=True):
 
     command: Command
     arguments: tuple[tuple[str | int, Expression], ...]
-
-
-def with_arguments(
-    plan: Relation | Command, arguments: tuple[tuple[str | int, Expression], ...]
-) -> Relation | Command:
-    if isinstance(plan, Command):
-        return WithArguments(plan, arguments)
-    return WithParameters(plan, arguments)
 
 
 class Identity(Struct, frozen=True):

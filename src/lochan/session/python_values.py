@@ -11,17 +11,14 @@ from lochan.core import types as t
 from lochan.core.arrow_types import from_arrow, from_arrow_schema, to_arrow
 from lochan.core.errors import AnalysisError
 from lochan.engine.arrow import conform, internal_values
-from lochan.plan import commands
-from lochan.plan.commands import Command
 from lochan.plan.expressions import Cast, Expression, Literal
-from lochan.plan.relations import LocalData, Relation
+from lochan.plan.relations import LocalData
+from lochan.sql.cursor import Arguments
 
 
-def with_arguments(
-    plan: Relation | Command, values: Mapping[str, Any] | Sequence[Any]
-) -> Relation | Command:
+def arguments(values: Mapping[str, Any] | Sequence[Any]) -> Arguments:
     pairs = values.items() if isinstance(values, Mapping) else enumerate(values)
-    return commands.with_arguments(plan, tuple((key, _literal(value)) for key, value in pairs))
+    return tuple((key, _literal(value)) for key, value in pairs)
 
 
 def local_data(data: Any) -> LocalData:

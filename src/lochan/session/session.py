@@ -23,7 +23,7 @@ from lochan.plan.relations import Pinned, Relation
 from lochan.planning.statement import Statement
 from lochan.session import progress
 from lochan.session.variables import substitute
-from lochan.sql.cursor import START, Place
+from lochan.sql.cursor import START, Arguments, Place
 from lochan.sql.parser import parse_statement
 
 # Plans are walked by recursion, and a long DataFrame chain is a deep plan.
@@ -70,8 +70,10 @@ class Session:
         if self._owns_engine:
             self.engine.close()
 
-    def parse(self, text: str, origin: Place = START) -> Relation | Command:
-        return parse_statement(substitute(text, self.settings), origin)
+    def parse(
+        self, text: str, origin: Place = START, arguments: Arguments = ()
+    ) -> Relation | Command:
+        return parse_statement(substitute(text, self.settings), origin, arguments)
 
     def schema(self, plan: Relation | Command, memo: Memo | None = None) -> StructType:
         """Never runs a command."""

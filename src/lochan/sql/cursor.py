@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+from lochan.core import types as t
 from lochan.core.errors import ParseError, Unsupported
-from lochan.plan.expressions import Name, Over
+from lochan.plan.expressions import Expression, Literal, Name, Over
 from lochan.plan.relations import With
 from lochan.sql.lexer import (
     END,
@@ -23,6 +24,7 @@ from lochan.sql.lexer import (
 
 T = TypeVar("T")
 Place = tuple[int, int]  # a line and a column
+Arguments = tuple[tuple[str | int, Expression], ...]  # the value of each parameter marker
 
 START = 1, 1
 MAX_CHARACTERS = 32 * 2**20
@@ -45,7 +47,7 @@ def is_identifier(key: str) -> bool:
 class Cursor:
     """`key` is the current token's key. Nothing ever goes back, so parsing takes linear time."""
 
-    def __init__(self, text: str, origin: Place = START) -> None:
+    def __init__(self, text: str, origin: Place = START, arguments: Arguments = ()) -> None:
         if len(text) > MAX_CHARACTERS:
             raise ParseError(
                 "STATEMENT_TOO_LARGE",
@@ -55,6 +57,7 @@ class Cursor:
             raise ParseError("INVALID_UTF8_STRING", "The statement is not valid UTF-8 text.")
         self.text = text
         self._origin = origin
+        self._arguments = dict(arguments)
         self.keys: list[str] = []
         self._starts, self._ends = array("i"), array("i")
         self._scan()
@@ -70,7 +73,7 @@ class Cursor:
         # The longest path of chained operators in what the current rule has read.
         self.links = 0
         self._repeats = 0
-        self.positional_markers = 0
+        self._positional_markers = 0
         self.markers = 0
         # Uses of named windows that wait for their WINDOW clause.
         self.window_uses: list[tuple[str, Over]] = []
@@ -222,17 +225,37 @@ class Cursor:
         if not self.accept("IDENTIFIER", "("):
             return ()
         pieces = []
-        while self.key == STRING:
-            pieces.append(self.string())
+        while self.key in (STRING, ":", "?"):
+            pieces.append(self.string() if self.key == STRING else self._string_argument())
             self.accept("||")
         if not pieces or not self.accept(")"):
-            raise Unsupported("IDENTIFIER() of anything but string literals")
+            raise Unsupported("IDENTIFIER() of anything but string literals and parameter markers")
         inner = Cursor("".join(pieces))
         parts = [inner.identifier()]
         while inner.accept("."):
             parts.append(inner.identifier())
         inner.expect(END)
         return tuple(parts)
+
+    def marker(self) -> str | int:
+        """The name of a `:name`, or the position of a `?`."""
+        self.markers += 1
+        if self.expect_any(":", "?") == ":":
+            return self.word()
+        self._positional_markers += 1
+        return self._positional_markers - 1
+
+    def _string_argument(self) -> str:
+        index = self.index
+        match self._arguments.get(self.marker()):
+            case Literal(str(value), t.StringType()):
+                return value
+            case None:
+                raise self.error(
+                    "UNBOUND_SQL_PARAMETER", "Give this marker a value in `args`.", index
+                )
+        message = "The name in IDENTIFIER() must be a STRING, and not NULL."
+        raise self.error("NOT_A_CONSTANT_STRING.WRONG_TYPE", message, index)
 
     def string(self) -> str:
         """Adjacent strings are one."""

@@ -49,14 +49,7 @@ def constant(c: Cursor) -> Expression | None:
         return intervals.with_units(c)
     if following == STRING and is_identifier(key):
         return _typed(c)
-    if c.accept("?"):
-        c.markers += 1
-        c.positional_markers += 1
-        return Parameter(c.positional_markers - 1)
-    if c.accept(":"):
-        c.markers += 1
-        return Parameter(c.word())
-    return None
+    return Parameter(c.marker()) if key in (":", "?") else None
 
 
 def _number(c: Cursor, sign: str) -> Literal:

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from lochan.core.errors import AnalysisError
 from lochan.core.types import DataType, StructType
-from lochan.plan.commands import Command
+from lochan.plan.commands import Command, WithArguments
 from lochan.plan.expressions import Expression, Name
-from lochan.plan.relations import Relation
+from lochan.plan.relations import Relation, WithParameters
 from lochan.sql import expressions, queries, statements, types, windows
-from lochan.sql.cursor import MAX_NESTING, START, Cursor, Place
+from lochan.sql.cursor import MAX_NESTING, START, Arguments, Cursor, Place
 from lochan.sql.lexer import END
 
 T = TypeVar("T")
@@ -21,9 +21,16 @@ _FRAMES = 20 * MAX_NESTING + 2_000
 _NAME_PART = r"`(?:[^`]|``)*+`|[^.`]++"
 
 
-def parse_statement(text: str, origin: Place = START) -> Relation | Command:
+def parse_statement(
+    text: str, origin: Place = START, arguments: Arguments = ()
+) -> Relation | Command:
     """Errors count from `origin`, which is where the text begins in its script."""
-    return _parse(text, statements.statement, origin)
+    plan = _parse(text, statements.statement, origin, arguments)
+    if not arguments:
+        return plan
+    if isinstance(plan, Command):
+        return WithArguments(plan, arguments)
+    return WithParameters(plan, arguments)
 
 
 def parse_query(text: str) -> Relation:
@@ -62,9 +69,11 @@ def parse_attribute_name(text: str) -> Name:
     return tuple(part[1:-1].replace("``", "`") if part[0] == "`" else part for part in parts)
 
 
-def _parse(text: str, rule: Callable[[Cursor], T], origin: Place = START) -> T:
+def _parse(
+    text: str, rule: Callable[[Cursor], T], origin: Place = START, arguments: Arguments = ()
+) -> T:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
-    c = Cursor(text, origin)
+    c = Cursor(text, origin, arguments)
     if c.key == END:
         raise c.error("PARSE_EMPTY_STATEMENT", "Syntax error: the text is empty.")
     result = rule(c)

@@ -8,12 +8,13 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from lochan.plan import relations as rel
-from lochan.plan.commands import Command, with_arguments
-from lochan.plan.expressions import Expression, Literal
+from lochan.plan.commands import Command
+from lochan.plan.expressions import Literal
 from lochan.session.variables import substitute
 from lochan.spark_connect.messages.dispatch import invalid
 from lochan.spark_connect.messages.reader import RELATIONS, PlanReader
 from lochan.spark_connect.protocol import Message
+from lochan.sql.cursor import Arguments
 from lochan.sql.parser import parse_statement
 
 # A query's text arrives with `spark.sql`, and again with every use of its DataFrame.
@@ -49,12 +50,12 @@ def _query(plan: rel.Relation | Command) -> rel.Relation:
 def _statement(reader: PlanReader, message: Message) -> rel.Relation | Command:
     if message.args or message.pos_args:
         raise invalid("This client sends arguments in an old form: use Spark 4's client.")
-    plan = _parse(substitute(message.query, reader.session.settings))
-    arguments: tuple[tuple[str | int, Expression], ...] = (
+    text = substitute(message.query, reader.session.settings)
+    arguments: Arguments = (
         *((name, reader.expression(value)) for name, value in message.named_arguments.items()),
         *enumerate(reader.expressions(message.pos_arguments)),
     )
-    return with_arguments(plan, arguments) if arguments else plan
+    return parse_statement(text, arguments=arguments) if arguments else _parse(text)
 
 
 def _with_frames(reader: PlanReader, message: Message) -> rel.Relation | Command:
