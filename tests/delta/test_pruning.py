@@ -112,3 +112,24 @@ def test_values_stay_with_their_files_across_batches(db, path):
     put_commit(path, 1, *({"add": add} for add in adds))
     for column in ("id", "p"):
         assert rows(db, f"select * from t where {column} = 17000") == [(17000, 17000)]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "select *, monotonically_increasing_id(), rand(1) from t",
+        "select * from t where rand(1) < 0.5",
+        "select * from t tablesample (50 percent) repeatable (1)",
+    ],
+)
+def test_a_later_filter_leaves_ids_and_seeded_values_as_they_were(db, query):
+    db.sql("create table t using delta partitioned by (p) as select id, id % 3 p from range(30)")
+    every = rows(db, query)
+    for p in range(3):
+        assert rows(db, f"select * from ({query}) where p = {p}") == [r for r in every if r[1] == p]
+
+
+def test_a_filter_prunes_below_distinct(db, scanned):
+    db.sql("create table t using delta partitioned by (p) as select 1 a, id % 3 p from range(9)")
+    assert rows(db, "select * from (select distinct * from t) where p = 1") == [(1, 1)]
+    assert scanned[-1] == 1

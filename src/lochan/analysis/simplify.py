@@ -1,11 +1,10 @@
 """Makes an analysed plan small and shallow: inlines CTEs and merges chains of projections."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from lochan.analysis.resolver import StatementState
-from lochan.analysis.rewriting import map_subqueries
+from lochan.analysis.rewriting import map_subqueries, operators_in, parts_of
 from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.build import ROW_POSITION
@@ -19,8 +18,6 @@ _LARGEST_INLINED = 64
 # instead. DuckDB finds most such repeats, and computes them once.
 _MOST_LAYERS = 16
 _LARGEST_REPEATED = 32
-
-Part = TypeVar("Part")
 
 
 class Simplifier:
@@ -95,29 +92,13 @@ def can_copy(definition: op.Operator) -> bool:
     A copy lets filters skip files. An aggregate is worth sharing, and its sum of doubles could
     differ between two runs.
     """
-    pending, expressions = [definition], list[typed.Expression]()
-    for _ in range(_LARGEST_COPIED):
-        if not pending:
-            return True
-        plan = pending.pop()
-        if isinstance(plan, op.Limit | op.Distinct | op.Aggregate | op.Window | MapBatches):
+    for count, plan in enumerate(operators_in(definition), 1):
+        is_shared = isinstance(plan, op.Limit | op.Distinct | op.Aggregate | op.Window | MapBatches)
+        if is_shared or count >= _LARGEST_COPIED:
             return False
-        op.map_parts(plan, _noting(pending), _noting(expressions))
-        while expressions:
-            for node in typed.walk(expressions.pop()):
-                if isinstance(node, typed.Subquery):
-                    pending.append(node.plan)
-                elif isinstance(node, typed.Call) and not node.deterministic:
-                    return False
-    return False
-
-
-def _noting(seen: list[Part]) -> Callable[[Part], Part]:
-    def note(part: Part) -> Part:
-        seen.append(part)
-        return part
-
-    return note
+        if not all(map(typed.is_deterministic, parts_of(plan)[1])):
+            return False
+    return True
 
 
 def _merge(chain: list[op.Project]) -> op.Operator:

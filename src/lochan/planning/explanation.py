@@ -5,9 +5,9 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from lochan.analysis.barriers import Barrier
+from lochan.analysis.rewriting import inputs_of, map_subqueries, operators_in
 from lochan.core.types import DATE, STRING, TIMESTAMP, TIMESTAMP_NTZ, StructField, StructType
 from lochan.plan import operators as op
 from lochan.plan import typed
@@ -32,7 +32,7 @@ def explain(plan: op.Operator, extended: bool = False) -> str:
 def input_files(plan: op.Operator) -> list[str]:
     """Every file of every table that the plan reads, whatever its filters."""
     found: dict[str, None] = {}
-    for one in _operators(plan):
+    for one in operators_in(plan):
         if isinstance(one, op.Scan) and isinstance(one.source, Barrier):
             found |= dict.fromkeys(input_files(one.source.plan))
         elif isinstance(one, op.Scan) and not isinstance(one.source, Checkpoint):
@@ -53,41 +53,15 @@ class _Watched(Struct):
 
 
 def _watched(plan: op.Operator) -> op.Operator:
-    def rule(node: Expression) -> Expression | None:
-        return replace(node, plan=_watched(node.plan)) if isinstance(node, typed.Subquery) else None
-
     if isinstance(plan, op.Scan):
         return op.Scan(plan.output, _Watched(plan.source))
-    return op.map_parts(plan, _watched, lambda expression: typed.transform(expression, rule))
-
-
-def _inputs(plan: op.Operator) -> list[op.Operator]:
-    """Its subqueries too."""
-    found: list[op.Operator] = []
-
-    def on_input(child: op.Operator) -> op.Operator:
-        found.append(child)
-        return child
-
-    def on_expression(expression: Expression) -> Expression:
-        found.extend(e.plan for e in typed.walk(expression) if isinstance(e, typed.Subquery))
-        return expression
-
-    op.map_parts(plan, on_input, on_expression)
-    return found
-
-
-def _operators(plan: op.Operator) -> Iterator[op.Operator]:
-    pending = [plan]
-    while pending:
-        yield (plan := pending.pop())
-        pending += _inputs(plan)
+    return op.map_parts(plan, _watched, lambda expression: map_subqueries(expression, _watched))
 
 
 def _files(
     source: op.Source, columns: Sequence[Column], predicates: Sequence[Expression] = ()
 ) -> list[str]:
-    leaves = (getattr(one, "files", None) for one in _operators(source.scan(columns, predicates)))
+    leaves = (getattr(one, "files", None) for one in operators_in(source.scan(columns, predicates)))
     paths = (path for files in leaves if files is not None for path in files["path"].to_pylist())
     return list(dict.fromkeys(map(path_of, paths)))
 
@@ -97,7 +71,7 @@ def _lines(plan: op.Operator) -> Iterator[str]:
     while pending:
         plan, first, rest = pending.pop()
         yield first + _describe(plan)
-        inputs = _inputs(plan)
+        inputs = inputs_of(plan)
         if isinstance(plan, op.Scan) and isinstance(plan.source, _Watched):
             barrier = plan.source.source
             if isinstance(barrier, Barrier):

@@ -8,9 +8,11 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from lochan.analysis.rewriting import map_subqueries, nodes_in, operators_in
 from lochan.core.types import DOUBLE, FLOAT, nested_types
 from lochan.plan import operators as op
 from lochan.plan import typed
+from lochan.plan.build import ROW_POSITION
 from lochan.plan.typed import Column, Expression
 from lochan.planning.counting import distinct_from_counts, from_counts
 from lochan.planning.padding import padded_scan
@@ -41,16 +43,13 @@ def _narrow(plan: op.Operator, needed: set[int], predicates: list[Expression]) -
         output = tuple(plan.output[index] for index in kept)
         plan = op.Project(output, plan.child, tuple(plan.expressions[index] for index in kept))
 
-    reads: set[int] = set()
-
-    def visit(expression: Expression) -> Expression:
-        if isinstance(expression, Column):
-            reads.add(expression.id)
-            return expression
-        reads.update(_reads(expression))
-        return _plan_subqueries(expression)
-
-    plan = op.map_parts(into_join(plan), lambda unchanged: unchanged, visit)
+    plan = into_join(plan)
+    nodes = nodes_in(plan)
+    reads = _reads(nodes)
+    if any(isinstance(node, typed.Subquery) for node in nodes):
+        plan = op.map_parts(plan, lambda same: same, lambda one: map_subqueries(one, plan_scans))
+    if any(node is ROW_POSITION for node in nodes):
+        predicates = []  # a skipped file would change the ids and seeded values of later rows
     match plan:
         case op.Project():
             below = _through(predicates, plan.output, plan.expressions)
@@ -62,7 +61,7 @@ def _narrow(plan: op.Operator, needed: set[int], predicates: list[Expression]) -
             plan = isolate(replace(plan, child=_narrow(plan.child, reads, below)), below)
             return from_counts(plan) if isinstance(plan, op.Aggregate) else plan
         case op.Distinct(keys=None):
-            return replace(plan, child=distinct_from_counts(plan_scans(plan.child)))
+            return replace(plan, child=distinct_from_counts(plan_scans(plan.child, predicates)))
         case op.Filter():
             below = pushable(plan.condition, plan.output) + predicates
             return isolate(_over(plan, _narrow(plan.child, needed | reads, below)))
@@ -130,39 +129,15 @@ def _through(
     return [typed.substitute(p, renamed) for p in _within(predicates, set(renamed))]
 
 
-def _plan_subqueries(expression: Expression) -> Expression:
-    def rule(node: Expression) -> Expression | None:
-        if not isinstance(node, typed.Subquery):
-            return None
-        values = tuple(map(_plan_subqueries, node.values))
-        return replace(node, plan=plan_scans(node.plan), values=values)
-
-    return typed.transform(expression, rule)
-
-
-def _reads(expression: Expression) -> set[int]:
-    """Every column that it mentions, since a subquery may read the enclosing query's."""
-    ids: set[int] = set()
-    for node in typed.walk(expression):
-        if isinstance(node, Column):
-            ids.add(node.id)
-        elif isinstance(node, typed.Subquery):
-            ids |= _plan_reads(node.plan)
-    return ids
+def _reads(nodes: Sequence[Expression]) -> set[int]:
+    """Every column that they mention, since a subquery may read the enclosing query's."""
+    ids = {node.id for node in nodes if isinstance(node, Column)}
+    return ids.union(*(_plan_reads(n.plan) for n in nodes if isinstance(n, typed.Subquery)))
 
 
 def _plan_reads(plan: op.Operator) -> set[int]:
-    ids: set[int] = set()
-
-    def on_input(child: op.Operator) -> op.Operator:
-        return op.map_parts(child, on_input, on_expression)
-
-    def on_expression(expression: Expression) -> Expression:
-        ids.update(_reads(expression))
-        return expression
-
-    on_input(plan)
-    return ids
+    nodes = (node for one in operators_in(plan) for node in nodes_in(one))
+    return {node.id for node in nodes if isinstance(node, Column)}
 
 
 def _within(predicates: list[Expression], ids: set[int]) -> list[Expression]:

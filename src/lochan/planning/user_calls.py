@@ -12,6 +12,7 @@ from typing import Any
 import pyarrow as pa
 from msgspec.structs import replace
 
+from lochan.analysis.rewriting import parts_of
 from lochan.plan import batches, build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression
@@ -66,15 +67,8 @@ def _calls_in(expression: Expression) -> list[Any]:
 
 
 def _mentions(plan: op.Operator) -> list[Any]:
-    found = []
-
-    def note(expression: Expression) -> Expression:
-        if not isinstance(expression, Column):
-            found.extend(_calls_in(expression))
-        return expression
-
-    op.map_parts(plan, lambda unchanged: unchanged, note)
-    return found
+    computed = (one for one in parts_of(plan)[1] if not isinstance(one, Column))
+    return [call for expression in computed for call in _calls_in(expression)]
 
 
 def _identity(call: UserCall) -> object:
