@@ -77,7 +77,7 @@ def test_many_files_in_a_shuffled_checkpoint_are_pruned(db, path, open_table):
     write_checkpoint(table, table.snapshot().state)
     (checkpoint,) = path.glob("_delta_log/*.parquet")
     stored = pq.read_table(checkpoint)
-    pq.write_table(stored.take(random.Random(1).sample(range(6003), 6003)), checkpoint)
+    pq.write_table(stored.take(random.Random(1).sample(range(6003), 6003)), checkpoint, 100)
     (copy := path.with_name("copy")).symlink_to(path)
     assert rows(db, query.format(copy)) == [(7, 3)]
     assert rows(db, f"select count(*) from delta.`{copy}`") == [(3001,)]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -17,6 +18,7 @@ from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import column_for
 from lochan.storage.base import Storage
+from lochan.storage.parallel import in_parallel
 from lochan.storage.readable import open_readable
 from lochan.tables.arrays import strings, where_valid
 from lochan.tables.delta import actions, file_actions, parsed_statistics, paths
@@ -55,6 +57,7 @@ TABLE_ACTIONS = struct(
     domainMetadata=struct(domain=t.STRING, configuration=t.STRING, removed=t.BOOLEAN),
 )
 _BATCH_ROWS = 32_768  # the text of one column in a batch must stay under 2 GiB
+_MOST_READS = 8
 
 
 class Checkpoint(Struct, frozen=True):
@@ -115,25 +118,31 @@ def _read(storage: Storage, files: Sequence[str], wanted: list[str]) -> dict[str
     """The arrays of each kind of action. pyarrow skips NULL structs far sooner than DuckDB."""
     import pyarrow.parquet as pq
 
-    found: dict[str, list[pa.Array]] = defaultdict(list)
-    for file in files:
+    def read(file: str) -> list[pa.RecordBatch]:
         with _naming([file]), open_readable(storage.readable_now(file)) as opened:
             parquet = pq.ParquetFile(opened, pre_buffer=not storage.is_local)
-            columns = _with_values(parquet.metadata, wanted)
-            for batch in parquet.iter_batches(_BATCH_ROWS, columns=columns) if columns else ():
-                for kind, array in zip(batch.schema.names, batch, strict=True):
-                    found[kind].append(array)
+            return [
+                batch
+                for index in range(parquet.num_row_groups)
+                if (columns := _with_values(parquet.metadata.row_group(index), wanted))
+                for batch in parquet.iter_batches(_BATCH_ROWS, [index], columns)
+            ]
+
+    found: dict[str, list[pa.Array]] = defaultdict(list)
+    # Arrow gives each kind of action one thread, so only the parts can go side by side.
+    for batch in chain.from_iterable(in_parallel(read, files, _MOST_READS)):
+        for kind, array in zip(batch.schema.names, batch, strict=True):
+            found[kind].append(array)
     return found
 
 
-def _with_values(footer: Any, wanted: list[str]) -> list[str]:
+def _with_values(group: Any, wanted: list[str]) -> list[str]:
     """Without the fields that the footer shows to be all NULL, which still cost time to decode."""
     leaves = set()
-    for group in map(footer.row_group, range(footer.num_row_groups)):
-        for chunk in map(group.column, range(group.num_columns)):
-            counted = chunk.statistics
-            if not (counted and counted.has_null_count and counted.null_count == chunk.num_values):
-                leaves.add(f"{chunk.path_in_schema}.")
+    for chunk in map(group.column, range(group.num_columns)):
+        counted = chunk.statistics
+        if not (counted and counted.has_null_count and counted.null_count == chunk.num_values):
+            leaves.add(f"{chunk.path_in_schema}.")
     # An empty map counts as NULL there, and `partitionValues` must stay a map.
     present = [name for name in wanted if any(leaf.startswith(f"{name}.") for leaf in leaves)]
     kinds = {name.partition(".")[0] for name in present}
