@@ -19,24 +19,22 @@ from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import AggregateCall, Column, Expression, literal, new_column
 from lochan.storage.base import Entry
-from lochan.tables.files import csv_columns, lines
-from lochan.tables.files.csv_records import records
+from lochan.tables.files import lines
+from lochan.tables.files.csv_records import Piece, pieces, records_of, without
 from lochan.tables.files.format import Reading
 from lochan.tables.files.textual import TextualFormat, by_mode, cannot_hold, stream
 
 _SAMPLE = 1000  # records, which show most of the columns that are strings
+_LARGE_BYTES = 2**20
 _WIDE = 100  # columns
 # DuckDB's search for common subexpressions is quadratic, and does not enter a CASE.
 _UNSHARED = "CASE WHEN random() < 2 THEN $0 END"
 
 
-def _or_ready(source: Expression, value: Expression, ready: Expression | None) -> Expression:
-    """`value` comes from `source`, and is not worked out where that is NULL."""
-    if ready is None:
-        return value
-    return build.native(
-        value.type, "CASE WHEN $0 IS NULL THEN $1 ELSE $2 END", source, ready, value
-    )
+def _is_large(reading: Reading) -> bool:
+    """Arrow takes a piece of one file at a time, and may need a query for each."""
+    sizes = reading.files["size"].to_pylist()
+    return bool(sum(sizes) >= _LARGE_BYTES * max(len(sizes) / 4, 1))
 
 
 class Csv(TextualFormat):
@@ -54,23 +52,24 @@ class Csv(TextualFormat):
     def infer(self, files: Sequence[Entry]) -> t.StructType:
         options = self._options
         paths = self.table.readable(files)
-        with closing(batch for path in paths for batch in self._records(path)) as batches:
-            sample = next(batches, pa.array([], pa.string()))[:_SAMPLE]
+        with closing(piece for path in paths for piece in self._pieces(path)) as pieces:
+            sample = records_of(next(pieces, b""), options)[:_SAMPLE]
         if not len(sample):
             return t.StructType()
         first = sample[0].as_py()
         names = self._names(split(first, options.dialect))
         found: dict[int, t.DataType | None] = {}
         if options.given.boolean("inferSchema"):
-            record, header = new_column("record", t.STRING), first if options.header else None
-            rows: op.Operator = op.ArrowScan((record,), pa.table([sample], ["record"]))
-            found = self._types(rows, range(len(names)), header)
+            header = first if options.header else None
+            record = new_column("record", t.STRING)
+            rows = op.ArrowScan((record,), pa.table([without(header, sample, options)], [""]))
+            texts = self._texts(rows, range(len(names)))
+            found = self._types(texts, texts)
             if unsure := [index for index in range(len(names)) if found.get(index) != t.STRING]:
-                everything = Reading(
-                    pa.table({"path": paths, "size": [f.size for f in files]}), t.StructType(), ()
+                listed = pa.table({"path": paths, "size": [file.size for file in files]})
+                found |= self._types_in(
+                    Reading(listed, t.StructType(), ()), len(names), unsure, header
                 )
-                rows = stream(everything, [record], lambda path: self._data(path, None))
-                found |= self._types(rows, unsure, header)
         fields = (t.StructField(name, found.get(i) or t.STRING) for i, name in enumerate(names))
         return t.StructType(tuple(fields))
 
@@ -86,29 +85,41 @@ class Csv(TextualFormat):
             for index, name in enumerate(row)
         ]
 
-    def _types(
-        self, rows: op.Operator, indexes: Sequence[int], header: str | None
+    def _types_in(
+        self, reading: Reading, width: int, places: Sequence[int], header: str | None
     ) -> dict[int, t.DataType | None]:
-        """One expression serves all columns, however many there are."""
-        options, record = self._options, rows.output[0]
-        if header is not None:
-            rows = op.where(
-                rows, build.negate(build.compare("=", record, literal(header, t.STRING)))
-            )
-        every = tokens(record, options.dialect)
-        places = ", ".join(str(index + 1) for index in indexes)
-        chosen = build.native(every.type, f"list_select($0, [{places}])", every)
-        rows = op.project(rows, [("tokens", chosen)])
-        place, token = new_column("place", t.INT), new_column("token", t.STRING)
-        rows = op.Unnest((*rows.output, place, token), rows, rows.output[0])
-        rows = op.project(rows, [place, ("text", present(token, options))])
-        keys = [("place", place), ("kind", inference.kind_of(rows.output[1], options))]
+        def read(path: str) -> Iterator[Piece]:
+            return (without(header, piece, self._options) for piece in self._data(path, None))
+
+        texts = witnesses = self._texts(self._records(reading, read), places)
+        if _is_large(reading):
+            from lochan.tables.files.csv_columns import Columns
+
+            columns = Columns(self.table.engine, self._options, width, places)
+            witnesses = stream(reading, texts.output, read, columns.witnesses)
+        return {places[at]: found for at, found in self._types(witnesses, texts).items()}
+
+    def _texts(self, records: op.Operator, places: Sequence[int]) -> op.Operator:
+        """A row for each value, with its place, so that one expression serves all columns."""
+        every = tokens(records.output[0], self._options.dialect)
+        chosen = f"list_select($0, {[place + 1 for place in places]})"
+        rows: op.Operator = op.project(
+            records, [("tokens", build.native(every.type, chosen, every))]
+        )
+        index, token = new_column("index", t.INT), new_column("token", t.STRING)
+        rows = op.Unnest((*rows.output, index, token), rows, rows.output[0])
+        return op.project(rows, [index, ("text", present(token, self._options))])
+
+    def _types(self, witnesses: op.Operator, texts: op.Operator) -> dict[int, t.DataType | None]:
+        """By each column's index. `witnesses` have the same kinds as all of the `texts`."""
+        options, (index, text) = self._options, witnesses.output
+        keys = [("index", index), ("kind", inference.kind_of(text, options))]
         kinds = defaultdict(set)
-        for position, kind in self.table.engine.rows(op.aggregate(rows, keys, [])):
-            kinds[indexes[position]].add(kind)
-        types = {index: inference.type_of(found, options) for index, found in kinds.items()}
+        for at, kind in self.table.engine.rows(op.aggregate(witnesses, keys, [])):
+            kinds[at].add(kind)
+        types = {at: inference.type_of(found, options) for at, found in kinds.items()}
         if any(inference.depends_on_order(found, options) for found in kinds.values()):
-            types |= {indexes[at]: found for at, found in self._types_in_order(rows).items()}
+            types |= self._types_in_order(texts)
         return types
 
     def _types_in_order(self, rows: op.Operator) -> dict[int, t.DataType | None]:
@@ -135,72 +146,62 @@ class Csv(TextualFormat):
         options, settings = self._options, self.table.context.settings
         names = options.data_fields(reading.schema).names
         places = {name: index for index, name in enumerate(names)}
-        stored = [column for column in reading.stored if column.name in places]
-        record = new_column("record", t.STRING)
-        source, unsplit, split_texts, converted = self._source(reading, record, names, stored)
-        every = tokens(unsplit, options.dialect)
-        every = _or_ready(unsplit, every, literal(None, every.type) if split_texts else None)
-        rows: op.Operator = op.project(source, [*source.output, ("tokens", every)])
-        found, kept = rows.output[-1], rows.output
-        picked = [
-            (
-                "text",
-                _or_ready(unsplit, token_at(found, places[c.name], options), split_texts.get(c.id)),
-            )
-            for c in stored
-        ]
-        rows = op.project(rows, [*kept, *picked])
-        texts = rows.output[len(kept) :]
-        values = [typed_value(x, c.type, options) for x, c in zip(texts, stored, strict=True)]
+        stored = {places[c.name]: c for c in reading.stored if c.name in places}
         # Spark counts a record's tokens only when it needs them all.
-        prunes = settings.boolean("spark.sql.csv.parser.columnPruning.enabled", True)
+        prunes = settings.boolean("spark.sql.csv.parser.columnPruning.enabled")
         prunes = options.given.boolean("columnPruning", prunes and not options.multi_line)
-        width = None if prunes and len(stored) < len(names) else len(names)
-        is_bad = is_malformed(found, width, texts, values)
-        if split_texts:  # a record that Arrow has split has no tokens to count
-            is_bad = build.native(t.BOOLEAN, "coalesce($0, FALSE)", is_bad)
-        by_id = {
-            column.id: _or_ready(text, value, converted.get(column.id))
-            for column, text, value in zip(stored, texts, values, strict=True)
-        }
-        return by_mode(reading, rows, by_id, is_bad, record, options)
+        counts = not prunes or len(stored) == len(names)
+        if stored and _is_large(reading):
+            return self._scan_with_arrow(reading, names, stored, counts)
+        rows: op.Operator = self._records(reading, lambda path: self._data(path, names))
+        record = rows.output[0]
+        rows = op.project(rows, [*rows.output, ("tokens", tokens(record, options.dialect))])
+        found, kept = rows.output[-1], rows.output
+        rows = op.project(rows, [*kept, *(("text", token_at(found, at, options)) for at in stored)])
+        texts = dict(zip(stored.values(), rows.output[len(kept) :], strict=True))
+        values = {c.id: typed_value(text, c.type, options) for c, text in texts.items()}
+        width = len(names) if counts else None
+        is_bad = is_malformed(found, width, list(texts.values()), list(values.values()))
+        return by_mode(reading, rows, values, is_bad, record, options)
 
-    def _source(
-        self, reading: Reading, record: Column, names: Sequence[str], stored: Sequence[Column]
-    ) -> tuple[op.Operator, Column, dict[int, Column], dict[int, Column]]:
-        """The rows, their records that are still to be split, and what Arrow has made of the
-        others: texts and values, by the id of the column that they are for.
-        """
-        options, sizes = self._options, reading.files["size"].to_pylist()
-        is_large = sum(sizes) >= len(sizes) * csv_columns.LARGE_BYTES
-        if not (is_large and 0 < len(stored) <= _WIDE and csv_columns.can_split(options)):
-            return stream(reading, [record], lambda path: self._data(path, names)), record, {}, {}
-        places = {name: index for index, name in enumerate(names)}
-        fields = [(places[column.name], column.type) for column in stored]
-        splitter = csv_columns.Splitter(options, len(names), fields)
-        unsplit = new_column("unsplit", t.STRING)
-        texts = {column.id: new_column("text", t.STRING) for column in stored}
-        simple = (column for column in stored if csv_columns.can_convert(column.type, options))
-        values = {column.id: new_column("value", column.type) for column in simple}
+    def _scan_with_arrow(
+        self, reading: Reading, names: Sequence[str], stored: dict[int, Column], counts: bool
+    ) -> op.Operator:
+        from lochan.tables.files.csv_columns import Columns
 
-        def read(path: str) -> Iterator[Sequence[pa.Array]]:
-            batches = (batch for [batch] in self._data(path, names))
-            return csv_columns.side_by_side(splitter.columns, batches)
+        options, types = self._options, [column.type for column in stored.values()]
+        is_bad, record = new_column("is_bad", t.BOOLEAN), new_column("record", t.STRING)
+        for data_type in set(types):  # refuses a type or a pattern now, and not on the first row
+            typed_value(record, data_type, options)
+        values = {column.id: new_column("value", column.type) for column in stored.values()}
+        columns = Columns(self.table.engine, options, len(names), list(stored))
+        shows = len(stored) < len(reading.stored) or options.mode == "FAILFAST"
+        rows = stream(
+            reading,
+            [is_bad, record, *values.values()],
+            lambda path: self._data(path, names),
+            lambda piece: columns.values(piece, types, counts, shows),
+        )
+        return by_mode(reading, rows, values, is_bad, record, options)
 
-        rows = stream(reading, [record, unsplit, *texts.values(), *values.values()], read)
-        return rows, unsplit, texts, values
+    def _records(self, reading: Reading, read: Callable[[str], Iterator[Piece]]) -> op.Operator:
+        def batches(path: str) -> Iterator[Sequence[pa.Array]]:
+            return ([records_of(piece, self._options)] for piece in read(path))
 
-    def _records(self, path: str) -> Generator[pa.Array, None, None]:
-        return records(path, self.encoding, self.separator, self._options)
+        return stream(reading, [new_column("record", t.STRING)], batches)
 
-    def _data(self, path: str, names: Sequence[str] | None) -> Iterator[Sequence[pa.Array]]:
+    def _pieces(self, path: str) -> Generator[Piece, None, None]:
+        return pieces(path, self.encoding, self.separator, self._options)
+
+    def _data(self, path: str, names: Sequence[str] | None) -> Iterator[Piece]:
         """Without the header, which is compared with any `names`."""
-        for index, batch in enumerate(self._records(path)):
+        for index, piece in enumerate(self._pieces(path)):
             if index == 0 and self._options.header:
+                records = records_of(piece, self._options)
                 if names is not None:
-                    self._check_header(path, batch[0].as_py(), names)
-                batch = batch[1:]
-            yield [batch]
+                    self._check_header(path, records[0].as_py(), names)
+                piece = records[1:]
+            yield piece
 
     def _check_header(self, path: str, record: str, names: Sequence[str]) -> None:
         fold = str if self.table.context.settings.case_sensitive else str.lower

@@ -1,131 +1,112 @@
-"""Arrow splits and converts the records of large CSV files, where it is sure to agree with Spark.
+"""The columns of large CSV files, a piece at a time.
 
-It is several times quicker than SQL. Whatever is in doubt is left to that, a batch at a time.
+Arrow does each step if it can, which is several times quicker. Whatever is in doubt goes to a
+query, made of the same expressions that read small files.
 """
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
+from lochan.engine.engine import Engine
+from lochan.functions.casts.nested import over
 from lochan.functions.csv.options import CsvOptions
-
-LARGE_BYTES = 2**20  # of an average file
-_MOST_THREADS = 8
-_MOST_DIGITS = 38  # Arrow's decimals wrap around past these
-_INTEGER = b"-0123456789"
-
-
-def can_split(options: CsvOptions) -> bool:
-    dialect = options.dialect
-    marks = [mark for mark in (dialect.separator, dialect.quote) if mark]
-    return (
-        all(len(mark) == 1 and (mark == "\t" or " " <= mark <= "~") for mark in marks)
-        and dialect.separator not in (dialect.quote, dialect.escape)
-        and not (dialect.trims_leading or dialect.trims_trailing or dialect.marks_empty)
-        and not dialect.multi_line
-        and "lineSep" not in options.given  # with which a record may hold a line feed
-    )
+from lochan.functions.csv.reading import present, typed_value
+from lochan.functions.csv.tokens import TOKENS, tokens
+from lochan.functions.zones import from_local, zone_rule
+from lochan.plan import build
+from lochan.plan import operators as op
+from lochan.plan.typed import Column, Expression, new_column
+from lochan.tables.files import csv_values
+from lochan.tables.files.csv_records import Piece, records_of
+from lochan.tables.files.csv_splitting import split_strictly
 
 
-def can_convert(data_type: t.DataType, options: CsvOptions) -> bool:
-    if data_type == t.DATE:
-        return "dateFormat" not in options.given
-    return isinstance(data_type, t.IntegralType | t.DecimalType | t.DoubleType) and not any(
-        key in options.given for key in ("nanValue", "positiveInf", "negativeInf")
-    )
-
-
-class Splitter:
-    """`fields` are the wanted ones, each with its place among a record's `width` tokens."""
+class Columns:
+    """`places` are those of the wanted ones among a record's `width` tokens."""
 
     def __init__(
-        self, options: CsvOptions, width: int, fields: Sequence[tuple[int, t.DataType]]
+        self, engine: Engine, options: CsvOptions, width: int, places: Sequence[int]
     ) -> None:
-        self._options, self._width, self._fields = options, width, fields
+        self._engine, self._options, self._width, self._places = engine, options, width, places
 
-    def columns(self, records: pa.Array) -> list[pa.Array]:
-        """The records; those still to be split; each field's text that is still to be converted;
-        and the values of each field that `can_convert`.
+    def values(
+        self, piece: Piece, types: Sequence[t.DataType], counts: bool, shows: bool
+    ) -> list[pa.Array]:
+        """Whether each record is malformed, the record if it is and `shows`, and its values.
+
+        With `counts`, one with too few tokens or too many is malformed.
         """
-        nothing = pa.nulls(len(records), pa.string())
-        found = self._texts(records)
-        texts, values = found or [nothing] * len(self._fields), []
-        for index, (_, data_type) in enumerate(self._fields):
-            if can_convert(data_type, self._options):
-                converted = _converted(texts[index], data_type)
-                texts[index] = texts[index] if converted is None else nothing
-                values.append(converted or pa.nulls(len(records), to_arrow(data_type)))
-        return [records, nothing if found else records, *texts, *values]
+        texts, is_ragged = self._texts(piece)
+        values = self._values(texts, types)
+        faults = [
+            pc.and_(value.is_null(), text.is_valid())
+            for text, value, data_type in zip(texts, values, types, strict=True)
+            if value.null_count > text.null_count and data_type != t.NULL
+        ]
+        is_bad = reduce(pc.or_, faults, pa.array(is_ragged & counts))
+        if shows and is_bad.true_count:
+            return [is_bad, records_of(piece, self._options), *values]
+        return [is_bad, pa.nulls(len(is_bad), pa.string()), *values]
 
-    def _texts(self, records: pa.Array) -> list[pa.Array] | None:
-        import pyarrow.compute as pc
-        from pyarrow import csv
+    def witnesses(self, piece: Piece) -> list[pa.Array]:
+        """For inference: the index of a column, and a text that stands for some of its others."""
+        found = [csv_values.witnesses(texts, self._options) for texts in self._texts(piece)[0]]
+        indexes = np.arange(len(found), dtype=np.int32).repeat([len(texts) for texts in found])
+        return [pa.array(indexes), pa.concat_arrays(found)]
 
-        dialect = self._options.dialect
-        # Arrow would drop a byte order mark.
-        if not len(records) or records[0].as_py().startswith("\ufeff"):
-            return None
-        if dialect.quote:
-            quoted = records.filter(
-                pc.match_substring_regex(records, f"\\x{ord(dialect.quote):02x}")
-            )
-            if pc.match_substring_regex(quoted, f"^{dialect.unescaped_pattern()}$").false_count:
-                return None
-        text = pc.binary_join(pa.ListArray.from_arrays([0, len(records)], records), "\n")[0]
-        names = [str(place) for place in range(self._width)]
-        wanted = [names[place] for place, _ in self._fields]
-        try:
-            table = csv.read_csv(
-                pa.BufferReader(data := text.as_buffer()),
-                csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
-                csv.ParseOptions(delimiter=dialect.separator, quote_char=dialect.quote or False),
-                csv.ConvertOptions(
-                    check_utf8=False,
-                    column_types=dict.fromkeys(wanted, pa.string()),
-                    null_values=["", self._options.null_value],
-                    strings_can_be_null=True,
-                    include_columns=wanted,
-                ),
-            )
-        except pa.ArrowInvalid:  # a record has too few tokens, or too many
-            return None
-        columns = table.combine_chunks().columns
-        return [column.chunk(0) for column in columns] if len(table) == len(records) else None
+    def _texts(self, piece: Piece) -> tuple[list[pa.Array], np.ndarray]:
+        """Also whether each record has too few tokens, or too many."""
+        options = self._options
+        if texts := split_strictly(piece, options, self._width, self._places):
+            return texts, np.zeros(len(texts[0]), bool)
 
+        def split(record: Column) -> Expression:
+            text = over(t.STRING, True, partial(present, options=options))
+            every = tokens(record, options.dialect)
+            return build.native(TOKENS, "list_transform($0, $1)", every, text)
 
-def _converted(texts: pa.Array, data_type: t.DataType) -> pa.Array | None:
-    """Only digits, signs and points: beyond those, Arrow's grammars are not Java's."""
-    import pyarrow.compute as pc
+        lists = self._query(records_of(piece, options), t.STRING, split)
+        offsets = lists.offsets.to_numpy()
+        starts, counts = offsets[:-1], np.diff(offsets)
+        chosen = (pa.array(starts + place, mask=counts <= place) for place in self._places)
+        return [lists.values.take(indexes) for indexes in chosen], counts != self._width
 
-    if texts.null_count == len(texts):
-        return None
-    has_point = isinstance(data_type, t.DecimalType | t.DoubleType)
-    if texts.buffers()[2].to_pybytes().translate(None, _INTEGER + b"." * has_point):
-        return None
-    scale = data_type.scale if isinstance(data_type, t.DecimalType) else 0
-    if pc.max(pc.binary_length(texts)).as_py() + scale > _MOST_DIGITS:
-        return None
-    try:
-        return texts.cast(to_arrow(data_type))
-    except pa.ArrowInvalid:
-        return None
+    def _values(self, texts: Sequence[pa.Array], types: Sequence[t.DataType]) -> list[pa.Array]:
+        """Columns of one type share a query, so that a wide file needs no more of them."""
+        options, rows, values = self._options, len(texts[0]), []
+        unfinished: dict[tuple[t.DataType, t.DataType], list[int]] = defaultdict(list)
+        for index, (text, data_type) in enumerate(zip(texts, types, strict=True)):
+            value = csv_values.converted(text, data_type, options)
+            if value is None:
+                unfinished[t.STRING, data_type].append(index)
+            elif value.type != to_arrow(data_type):
+                if zone_rule(options.context.settings.time_zone) == 0:
+                    value = value.view(to_arrow(data_type))
+                else:
+                    unfinished[t.TIMESTAMP_NTZ, data_type].append(index)
+            values.append(text if value is None else value)
+        for (held, data_type), indexes in unfinished.items():
+            given = pa.concat_arrays([values[index] for index in indexes])
+            found = self._query(given, held, partial(self._finished, data_type))
+            for number, index in enumerate(indexes):
+                values[index] = found.slice(number * rows, rows)
+        return values
 
+    def _finished(self, data_type: t.DataType, held: Column) -> Expression:
+        if held.type == t.STRING:
+            return typed_value(held, data_type, self._options)
+        return from_local(held, self._options.context.settings.time_zone)
 
-def side_by_side(work: Callable[[Any], Any], items: Iterator[Any]) -> Iterator[Any]:
-    """The results in order, with a few under way. DuckDB takes from a stream on one thread."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
-    pending: deque[Future[Any]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > threads:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+    def _query(
+        self, given: pa.Array, data_type: t.DataType, make: Callable[[Column], Expression]
+    ) -> pa.Array:
+        column = new_column("given", data_type)
+        rows = op.ArrowScan((column,), pa.table([given], [""]))
+        return self._engine.collect(op.project(rows, [("made", make(column))]))[0].combine_chunks()

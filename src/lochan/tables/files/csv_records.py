@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterator
+from typing import TypeAlias
 
 import pyarrow as pa
 
@@ -11,38 +12,62 @@ from lochan.tables.files import lines
 
 _BLANK = r"^[\x00- ]*$"
 _LOOKED_AT = 20  # records
+# Records, or lines that have yet to be told apart. Either way, the text is valid.
+Piece: TypeAlias = pa.Array | bytes
 
 
-def records(
+def pieces(
     path: str, encoding: str, separator: str | None, options: CsvOptions
-) -> Generator[pa.Array, None, None]:
-    """Batches, none of them empty, without blank lines and comments."""
-    blocks = lines.blocks(path, encoding, separator)
+) -> Generator[Piece, None, None]:
+    """The first has records."""
+    blocks = (lines.mended(b, path, encoding) for b in lines.blocks(path, encoding, separator))
+    texts = (lines.joined(block, separator) for block in blocks)
     if options.multi_line and options.dialect.quote:
-        batches = _spanning(blocks, separator or "\n", options, path)
+        batches = _spanning(map(bytes.decode, texts), separator or "\n", options, path)
     else:
-        batches = (lines.split(block, separator) for block in blocks)
-    return without_blanks(batches, path, options)
+        batches = (lines.split(text, separator) for text in texts)
+    for batch in without_blanks(batches, path, options):
+        yield batch
+        if not (options.multi_line or separator):
+            yield from blocks
+
+
+def records_of(piece: Piece, options: CsvOptions) -> pa.Array:
+    if isinstance(piece, bytes):
+        return _without_blanks(lines.split(lines.joined(piece, None), None), options)
+    return piece
+
+
+def without(header: str | None, piece: Piece, options: CsvOptions) -> Piece:
+    """Drops each record that equals it."""
+    import pyarrow.compute as pc
+
+    if header is None or (isinstance(piece, bytes) and header.encode() not in piece):
+        return piece
+    records = records_of(piece, options)
+    return records.filter(pc.not_equal(records, header))
 
 
 def without_blanks(
     batches: Iterator[pa.Array], path: str, options: CsvOptions
 ) -> Generator[pa.Array, None, None]:
-    import pyarrow.compute as pc
-
+    """Batches, none of them empty, without blank lines and comments."""
     is_first = True
     for batch in batches:
-        skipped = (
-            pc.equal(batch, "") if options.multi_line else pc.match_substring_regex(batch, _BLANK)
-        )
-        if options.comment:
-            skipped = pc.or_(skipped, pc.starts_with(batch, options.comment))
-        kept = batch.filter(pc.invert(skipped)) if skipped.true_count else batch
-        if len(kept):
+        if len(kept := _without_blanks(batch, options)):
             if is_first and (cause := _misreading(kept[:_LOOKED_AT].to_pylist(), options)):
                 lines.warn(path, cause)
             is_first = False
             yield kept
+
+
+def _without_blanks(batch: pa.Array, options: CsvOptions) -> pa.Array:
+    import pyarrow.compute as pc
+
+    skipped = pc.equal(batch, "") if options.multi_line else pc.match_substring_regex(batch, _BLANK)
+    if options.comment:
+        skipped = pc.or_(skipped, pc.starts_with(batch, options.comment))
+    return batch.filter(pc.invert(skipped)) if skipped.true_count else batch
 
 
 def _spanning(

@@ -1,8 +1,8 @@
 """`spark.read.json` and `spark.read.csv` of a DataFrame, whose strings are the records."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 
 import pyarrow as pa
 
@@ -15,7 +15,7 @@ from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, column_for
 from lochan.storage.base import Entry
 from lochan.tables.files.csv import Csv
-from lochan.tables.files.csv_records import without_blanks
+from lochan.tables.files.csv_records import Piece, records_of, without, without_blanks
 from lochan.tables.files.format import FileFormat, Reading
 from lochan.tables.files.json import Json
 from lochan.tables.files.table import FilesTable
@@ -72,21 +72,19 @@ class FrameTexts(FilesTable):
 class _Json(Json):
     table: FrameTexts
 
-    def _texts(self, path: str) -> Iterator[tuple[pa.Array, pa.Array]]:
-        return ((chunk, chunk) for chunk in self.table.held[0].chunks if len(chunk))
+    def _pieces(self, path: str) -> Iterator[Callable[[], tuple[pa.Array, pa.Array]]]:
+        return (partial(tuple, [chunk] * 2) for chunk in self.table.held[0].chunks if len(chunk))
 
 
 class _Csv(Csv):
     table: FrameTexts
 
-    def _records(self, path: str) -> Generator[pa.Array, None, None]:
+    def _pieces(self, path: str) -> Generator[Piece, None, None]:
         return without_blanks(iter(self.table.held[0].chunks), path, self._options)
 
-    def _data(self, path: str, names: Sequence[str] | None) -> Iterator[Sequence[pa.Array]]:
+    def _data(self, path: str, names: Sequence[str] | None) -> Iterator[Piece]:
         """Spark drops every record that equals the header."""
-        import pyarrow.compute as pc
-
-        with closing(self._records(path)) as batches:
-            first = next(batches, None) if self._options.header else None
-        for (batch,) in super()._data(path, names):
-            yield [batch if first is None else batch.filter(pc.not_equal(batch, first[0]))]
+        with closing(self._pieces(path)) as pieces:
+            first = next(pieces, None) if self._options.header else None
+        header = None if first is None else records_of(first, self._options)[0].as_py()
+        return (without(header, piece, self._options) for piece in super()._data(path, names))

@@ -1,7 +1,8 @@
 """JSON files: a value on each line, or with `multiLine` one in each file."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+import codecs
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 
 import pyarrow as pa
 
@@ -21,6 +22,9 @@ from lochan.tables.files import lines
 from lochan.tables.files.format import Reading
 from lochan.tables.files.textual import TextualFormat, by_mode, stream
 
+# Gives some records as they are parsed, and as they are shown if malformed.
+Piece = Callable[[], tuple[pa.Array, pa.Array]]
+
 
 class Json(TextualFormat):
     extension = ".json"
@@ -32,8 +36,8 @@ class Json(TextualFormat):
     def infer(self, files: Sequence[Entry]) -> t.StructType:
         inference = Inference(self._options)
         for path in self.table.readable(files):
-            for texts, _ in self._texts(path):
-                inference.add_records(texts)
+            for piece in self._pieces(path):
+                inference.add_records(piece()[0])
         schema = inference.schema()
         if self._options.corrupt_column in schema.names and not self._options.multi_line:
             cause = "If a value takes several lines, set the option `multiLine`."
@@ -50,12 +54,11 @@ class Json(TextualFormat):
         RecordReader(data, syntax, in_file=True)  # refuses a type now, and not on the first row
         shows_text = len(stored) < len(reading.stored) or options.mode == "FAILFAST"
 
-        def read(path: str) -> Iterator[Sequence[pa.Array]]:
-            reader = RecordReader(data, syntax, in_file=True)
-            for texts, sources in self._texts(path):
-                found = reader.read(texts)
-                shown = sources.take(found.sources) if shows_text else pa.nulls(len(found.values))
-                yield [found.values, found.is_bad, shown]
+        def parse(piece: Piece) -> Sequence[pa.Array]:
+            texts, sources = piece()
+            found = RecordReader(data, syntax, in_file=True).read(texts)
+            shown = sources.take(found.sources) if shows_text else pa.nulls(len(found.values))
+            return [found.values, found.is_bad, shown]
 
         held, failed = new_column("held", held_type(data)), new_column("is_bad", t.BOOLEAN)
         record = new_column("record", t.STRING)
@@ -63,36 +66,36 @@ class Json(TextualFormat):
             c.id: typed_value(get_field(held, i), c.type, options) for i, c in enumerate(stored)
         }
         is_bad = build.any_of([failed, is_malformed(held, data, options)])
-        rows = stream(reading, [held, failed, record], read)
+        rows = stream(reading, [held, failed, record], self._pieces, parse)
         return by_mode(reading, rows, values, is_bad, record, options)
 
-    def _texts(self, path: str) -> Iterator[tuple[pa.Array, pa.Array]]:
-        """Records as they are parsed, and as they are shown if malformed."""
+    def _pieces(self, path: str) -> Iterator[Piece]:
         is_whole, encoding = self._options.multi_line, self.encoding
         is_given = "encoding" in self.table.options or "charset" in self.table.options
         if is_whole and not is_given:
-            encoding = lines.json_encoding(path)
-        # Where Spark's parser takes the bytes themselves, a bad one spoils its record.
-        is_raw = encoding.startswith("utf-8") and not (is_whole and is_given)
-        errors = "surrogateescape" if is_raw else "replace"
+            encoding = lines.json_encoding(path).removesuffix("-sig")
+
+        def texts(block: bytes) -> tuple[pa.Array, pa.Array]:
+            shown = records(mended := lines.mended(block, path, encoding))
+            # Where Spark's parser takes the bytes themselves, a bad one spoils its record.
+            if mended == block or (is_whole and is_given):
+                return shown, shown
+            return _spoilt(shown, records(block)), shown
+
+        def records(block: bytes) -> pa.Array:
+            if is_whole:
+                return pa.array([block.removeprefix(codecs.BOM_UTF8)]).view(pa.string())
+            return lines.split(lines.joined(block, self.separator), self.separator)
+
         if is_whole:
-            blocks = iter([lines.whole(path, encoding, errors).removeprefix("\ufeff")])
-        else:
-            blocks = lines.blocks(path, encoding, self.separator, errors)
-        for block in blocks:
-            try:
-                texts = pa.array([block]) if is_whole else lines.split(block, self.separator)
-            except UnicodeEncodeError:
-                lines.warn_of_encoding(path, encoding)
-                yield _spoilt([block] if is_whole else block.split(self.separator or "\n"))
-            else:
-                yield texts, texts
+            return iter([partial(texts, lines.whole(path, encoding))])
+        return (partial(texts, block) for block in lines.blocks(path, encoding, self.separator))
 
     def line(self, names: Sequence[str], values: Sequence[Expression]) -> Expression:
         return self.ended(JsonWriter(self._options).record(names, values))
 
 
-def _spoilt(records: list[str]) -> tuple[pa.Array, pa.Array]:
-    shown = [text.encode(errors="surrogateescape").decode(errors="replace") for text in records]
-    parsed = [text if text == mended else "?" for text, mended in zip(records, shown, strict=True)]
-    return pa.array(parsed), pa.array(shown)
+def _spoilt(mended: pa.Array, original: pa.Array) -> pa.Array:
+    import pyarrow.compute as pc
+
+    return pc.if_else(pc.equal(mended, original), mended, "?")

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from typing import IO, Any, TextIO
+from typing import IO, Any
 
 import pyarrow as pa
 
@@ -18,8 +18,9 @@ from lochan.core.errors import AnalysisError, ExecutionError, IllegalArgument, U
 from lochan.core.settings import Options
 from lochan.storage.readable import open_readable, path_of
 
-_BLOCK = 1 << 22  # characters
-_LONGEST = 1 << 29  # Arrow's strings end at 2 GiB
+_BLOCK = 1 << 21  # bytes
+_FIRST_BLOCK = 1 << 17  # small, for a look at how a file begins
+_LONGEST = 1 << 29  # characters: Arrow's strings end at 2 GiB
 # A codec's extension, and its encoder. Encoded pieces may follow each other in a file.
 CODECS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "none": ("", lambda data: data),
@@ -54,36 +55,53 @@ def separator_of(options: Options) -> str | None:
     return options.get("lineSep")
 
 
-def blocks(
-    path: str, encoding: str, separator: str | None, errors: str = "replace"
-) -> Iterator[str]:
-    """Whole lines, with their separator between them but not after the last.
+def blocks(path: str, encoding: str, separator: str | None) -> Iterator[bytes]:
+    """Whole lines, in UTF-8 that may have bad bytes. With no separator, the usual three end one."""
+    rest, size = b"", min(_FIRST_BLOCK, _BLOCK)
+    with _opened(path) as file:
+        read = _reader(file, encoding)
+        more = read(max(size, len(codecs.BOM_UTF8))).removeprefix(codecs.BOM_UTF8) or read(size)
+        if b"\0" in more[:100]:
+            warn_of_encoding(path, encoding)
+        while more:
+            # A separator may have begun in what was read before.
+            rest, more = (b"", rest + more) if separator else (rest, more)
+            end = _after_last_line(more, separator)
+            if end:
+                yield b"".join((rest, memoryview(more)[:end]))
+            rest = more[end:] if end else rest + more
+            if len(rest) > _LONGEST:
+                check_length(rest.decode(errors="replace"), path)
+            more = read(max(_BLOCK, len(rest)))
+    if rest:
+        yield rest
 
-    With no separator, each of the three usual ones becomes a line feed.
-    """
-    with _opened(path, encoding, translates=separator is None, errors=errors) as file:
-        rest = _read(file, path, 1).removeprefix("\ufeff")
-        while more := _read(file, path, max(_BLOCK, len(rest))):
-            block, found, rest = (rest + more).rpartition(separator or "\n")
-            check_length(rest, path)
-            if found:
-                yield block
-        if rest:
-            yield rest.removesuffix(separator or "\n")
+
+def _after_last_line(data: bytes, separator: str | None) -> int:
+    if separator is None:  # a carriage return at the very end may be half of a pair
+        return data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+    found = data.rfind(ending := separator.encode())
+    return 0 if found < 0 else found + len(ending)
 
 
-def whole(path: str, encoding: str, errors: str = "replace") -> str:
-    with _opened(path, encoding, translates=False, errors=errors) as file:
-        pieces: list[str] = []
-        while len(pieces) * _BLOCK <= _LONGEST and (piece := _read(file, path, _BLOCK)):
+def whole(path: str, encoding: str) -> bytes:
+    """As `blocks` gives it, but with any byte order mark."""
+    with _opened(path) as file:
+        read, pieces = _reader(file, encoding), list[bytes]()
+        while len(pieces) * _BLOCK <= 4 * _LONGEST and (piece := read(_BLOCK)):
             pieces.append(piece)
-    return check_length("".join(pieces), path)
+    data = b"".join(pieces)
+    if b"\0" in data[:100]:
+        warn_of_encoding(path, encoding)
+    if len(data) > _LONGEST:
+        check_length(data.decode(errors="replace"), path)
+    return data
 
 
 def json_encoding(path: str) -> str:
     """Which of Unicode's its first bytes show."""
-    with _opened(path, "latin-1", translates=False) as file:
-        return json.detect_encoding(file.read(4).encode("latin-1"))
+    with _opened(path) as file:
+        return json.detect_encoding(file.read(4))
 
 
 def check_length(record: str, path: str) -> str:
@@ -92,17 +110,34 @@ def check_length(record: str, path: str) -> str:
     return record
 
 
-def split(block: str, separator: str | None) -> pa.Array:
+def mended(block: bytes, path: str, encoding: str) -> bytes:
+    """With a replacement character for each bad byte."""
+    if not block.isascii() and "\ufffd" in (text := block.decode(errors="replace")):
+        warn_of_encoding(path, encoding)
+        return text.encode()
+    return block
+
+
+def joined(block: bytes, separator: str | None) -> bytes:
+    """The lines with the separator, or else a line feed, between them but not after the last."""
+    if separator is None and b"\r" in block:
+        block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return block.removesuffix((separator or "\n").encode())
+
+
+def split(text: bytes | str, separator: str | None) -> pa.Array:
+    """Takes text as `joined` gives it, and does not look for bad bytes."""
     import pyarrow.compute as pc
 
-    return pc.split_pattern(pa.array([block], pa.string()), separator or "\n").flatten()
+    whole = pa.array([text], pa.binary()).view(pa.string())
+    return pc.split_pattern(whole, separator or "\n").flatten()
 
 
-def _read(file: TextIO, path: str, size: int) -> str:
-    text = file.read(size)
-    if "\ufffd" in text or "\0" in text[:100]:
-        warn_of_encoding(path, file.encoding)
-    return text
+def _reader(file: IO[bytes], encoding: str) -> Callable[[int], bytes]:
+    if encoding == "utf-8":
+        return file.read
+    text = io.TextIOWrapper(file, encoding, "replace", newline="")
+    return lambda size: text.read(size).encode()
 
 
 def warn_of_encoding(path: str, encoding: str) -> None:
@@ -110,16 +145,14 @@ def warn_of_encoding(path: str, encoding: str) -> None:
 
 
 @contextmanager
-def _opened(
-    path: str, encoding: str, translates: bool, errors: str = "replace"
-) -> Iterator[TextIO]:
+def _opened(path: str) -> Iterator[IO[bytes]]:
     extension = path.rpartition(".")[2]
     if extension in ("snappy", "lz4"):
         raise Unsupported(f"text in Hadoop's {extension} framing, as in {path}")
     try:
         with open_readable(path, sequential=True) as raw:
-            data: IO[bytes] = pa.input_stream(raw, compression=_DECODERS.get(extension))
-            yield io.TextIOWrapper(data, encoding, errors, None if translates else "")
+            codec = _DECODERS.get(extension)
+            yield pa.input_stream(raw, compression=codec) if codec else raw
     except FileNotFoundError:
         raise ExecutionError("FAILED_READ_FILE.FILE_NOT_EXIST", f"{path} is gone.") from None
     except (OSError, UnicodeError) as error:

@@ -35,10 +35,12 @@ class Text(TextualFormat):
 
         def read(path: str) -> Iterator[Sequence[pa.Array]]:
             if is_whole:
-                yield [pa.array([lines.whole(path, self.encoding)], pa.string())]
+                text = lines.mended(lines.whole(path, self.encoding), path, self.encoding)
+                yield [pa.array([text], pa.string())]
                 return
             for block in lines.blocks(path, self.encoding, self.separator):
-                yield [lines.split(block, self.separator)]
+                text = lines.joined(lines.mended(block, path, self.encoding), self.separator)
+                yield [lines.split(text, self.separator)]
 
         rows = stream(reading, reading.stored or [new_column("value", t.STRING)], read)
         return op.project(rows, reading.output)

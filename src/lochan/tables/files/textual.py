@@ -3,8 +3,9 @@
 import codecs
 import uuid
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 
@@ -17,6 +18,7 @@ from lochan.plan.streams import StreamScan
 from lochan.plan.typed import Column, Expression, literal
 from lochan.tables.files import lines
 from lochan.tables.files.format import FileFormat, Reading, StagedFile
+from lochan.tables.side_by_side import side_by_side
 from lochan.tables.table import Table
 
 Partition = tuple[str | None, ...]
@@ -24,16 +26,26 @@ _LINE_BYTES = 100  # a guess, for planning joins
 
 
 def stream(
-    reading: Reading, columns: Sequence[Column], read: Callable[[str], Iterator[Sequence[pa.Array]]]
+    reading: Reading,
+    columns: Sequence[Column],
+    read: Callable[[str], Iterator[Any]],
+    parse: Callable[[Any], Sequence[pa.Array]] | None = None,
 ) -> StreamScan:
-    """`read` gives one file's batches, as arrays for `columns`. The `per_file` columns follow."""
+    """`read` gives one file's batches, as arrays for `columns`, or as pieces that `parse` makes
+    those of on any thread. The `per_file` columns follow.
+    """
+
+    def table(found: tuple[int, Any]) -> pa.Table:
+        index, piece = found
+        arrays = parse(piece) if parse else piece
+        same = pa.repeat(index, len(arrays[0]) if reading.per_file else 0)
+        values = [reading.files[name].take(same) for _, name in reading.per_file]
+        return pa.Table.from_arrays([*arrays, *values], [""] * len(output))
 
     def tables() -> Iterator[pa.Table]:
-        for index, path in enumerate(reading.files["path"].to_pylist()):
-            for arrays in read(path):
-                same = pa.repeat(index, len(arrays[0]))
-                values = [reading.files[name].take(same) for _, name in reading.per_file]
-                yield pa.Table.from_arrays([*arrays, *values], [""] * len(output))
+        paths = enumerate(reading.files["path"].to_pylist())
+        pieces = ((index, piece) for index, path in paths for piece in read(path))
+        return side_by_side(table, pieces) if parse else map(table, pieces)
 
     output = (*columns, *(column for column, _ in reading.per_file))
     size = sum(reading.files["size"].to_pylist())
@@ -43,7 +55,7 @@ def stream(
 def by_mode(
     reading: Reading,
     rows: op.Operator,
-    values: dict[int, Expression],
+    values: Mapping[int, Expression],
     is_bad: Expression,
     record: Expression,
     options: TextOptions,
@@ -66,7 +78,7 @@ def by_mode(
 
 
 def cannot_hold(format: str, field: t.StructField) -> AnalysisError:
-    message = f"{format} files cannot hold the column {quoted(field.name)}, a {field.type.sql}."
+    message = f"{format} files cannot hold {quoted(field.name)}, of the type {field.type.sql}."
     return AnalysisError("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", message)
 
 
