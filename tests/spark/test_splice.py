@@ -2,6 +2,7 @@
 
 import deltalake
 import duckdb
+import polars
 import pyarrow.parquet as pq
 import pytest
 
@@ -46,25 +47,39 @@ def test_delta(db, delta_spark, tmp_path):
 
 def test_copied_loads(db, delta_spark, tmp_path, monkeypatch):
     monkeypatch.setattr("lochan.engine.direct_scan.LARGE_ROWS", 1)
-    rows = db.sql(FLAT_ROWS).to_arrow()
-    pq.write_table(rows, tmp_path / "arrow", row_group_size=250, data_page_version="1.0")
+    nested = f"select id, pair, dict, grid, points from ({ROWS})"
+    text = f"select * from ({FLAT_ROWS}) join ({nested}) using (id)"
+    rows = db.sql(text).to_arrow()
+    pq.write_table(rows, tmp_path / "arrow", row_group_size=250, data_page_version="2.0")
+    polars.from_arrow(rows.drop_columns("dict")).write_parquet(tmp_path / "polars")  # in zstd
     deltalake.write_deltalake(tmp_path / "rs", rows)
     four_times = duckdb.from_arrow(rows).query("r", "select r.* from r, range(4) limit 2100")
     four_times.write_parquet(str(tmp_path / "duckdb"), row_group_size=2048)  # the last is short
     delta_spark.sql("set spark.sql.parquet.outputTimestampType = TIMESTAMP_MICROS")
-    delta_spark.run("spark.sql(rows).write.parquet(path)", rows=FLAT_ROWS, path=f"{tmp_path}/mr")
-    table = f"delta.`{tmp_path}/t`"
-    mapped = "tblproperties ('delta.columnMapping.mode' = 'id')"
-    db.sql(f"create table {table} using delta {mapped} as {FLAT_ROWS} where false")
-    sources = [f"parquet.`{tmp_path / name}`" for name in ("arrow", "duckdb", "mr")]
-    selects = [f"select * from {one}" for one in (*sources, f"delta.`{tmp_path}/rs`")]
-    for select in selects:
-        db.sql(f"insert into {table} {select}")
-    assert len(writers((tmp_path / "t").rglob("*.parquet"))) == 4
+    script = "spark.sql(rows).coalesce(1).write.parquet(path)"
+    delta_spark.run(script, rows=text, path=f"{tmp_path}/mr")
+    sources = [f"parquet.`{tmp_path / name}`" for name in ("arrow", "polars", "duckdb", "mr")]
+    sources.append(f"delta.`{tmp_path}/rs`")
     tests = "d > 1e9 or wide = -599 or amount = -9 or name = 'name 99' or day is null or f = 0"
-    for query in ("select * from {}", f"select * from {{}} where {tests}"):
-        expected = db.sql(query.format(f"({' union all '.join(selects)})"))
-        assert_same(expected, delta_spark.sql(query.format(table)))
+
+    def check_loads(path, columns, more_tests, clauses=""):
+        table, selects = f"delta.`{path}`", [f"select {columns} from {one}" for one in sources]
+        db.sql(f"create table {table} using delta {clauses} as {selects[0]} where false")
+        for select in selects:
+            db.sql(f"insert into {table} {select}")
+        for query in ("select * from {}", f"select * from {{}} where {tests} or {more_tests}"):
+            expected = db.sql(query.format(f"({' union all '.join(selects)})"))
+            assert_same(expected, delta_spark.sql(query.format(table)))
+        return writers(path.rglob("*.parquet"))
+
+    flat = ", ".join(db.sql(FLAT_ROWS).schema.names)
+    mapped = "tblproperties ('delta.columnMapping.mode' = 'id')"
+    assert len(check_loads(tmp_path / "flat", flat, "tiny = 7", mapped)) == 5
+    assert len(check_loads(tmp_path / "nested", f"{flat}, pair, grid, points", "pair.x = 8")) == 5
+    del sources[1]  # Polars has no maps
+    assert len(check_loads(tmp_path / "maps", f"{flat}, dict", "dict is null")) >= 3
+    monkeypatch.setattr("lochan.tables.splice.copying._WRITERS", ())
+    assert "parquet-mr" not in check_loads(tmp_path / "encoded", flat, "tiny = 7", mapped)
 
 
 def test_hudi(db, hudi_spark, tmp_path):

@@ -9,8 +9,9 @@ import pytest
 
 from lochan.core.errors import LochanError
 from lochan.engine import parquet_metadata as m
+from lochan.tables.splice.source import open_source
 from tests.delta.tables import actions
-from tests.splice.statements import FLAT_ROWS, writers
+from tests.splice.statements import FLAT_ROWS, ROWS, writers
 
 ARROW = {"parquet-cpp-arrow"}
 
@@ -51,14 +52,29 @@ def statistics(path):
     [
         {"write_statistics": False, "store_decimal_as_integer": True},
         {"use_dictionary": False, "write_page_index": True, "max_rows_per_page": 70},
+        {"data_page_version": "2.0", "max_rows_per_page": 70, "write_page_checksum": True},
+        {"compression": "zstd"},
+        {"compression": "none", "data_page_version": "2.0"},
+        {"use_dictionary": False, "column_encoding": {"id": "DELTA_BINARY_PACKED"}},
     ],
 )
-def test_rows_and_statistics(db, tmp_path, source, options):
-    table = source(**options)
+@pytest.mark.parametrize("rows", [FLAT_ROWS, ROWS], ids=["flat", "nested"])
+def test_rows_and_statistics(db, tmp_path, source, options, rows):
+    table = source(db.sql(rows).to_arrow(), **options)
     assert load(db, tmp_path / "t", f"select * from {table}") == ARROW
     assert load(db, tmp_path / "twin", f"select * from {table} where id + 1 > 0") != ARROW
     assert shown(db, f"delta.`{tmp_path}/t`") == shown(db, table)
-    assert statistics(tmp_path / "t") == statistics(tmp_path / "twin")
+    [expected] = statistics(tmp_path / "twin")
+    for name in ("dict", "grid", "points"):  # only the engine counts those that are NULL
+        expected["nullCount"].pop(name, None)
+    assert statistics(tmp_path / "t") == [expected]
+    [file] = (tmp_path / "t").glob("*.parquet")
+    groups = open_source(str(file)).groups
+    assert [group.rows for group in groups] == [300, 300]
+    chunks = [chunk for group in groups for chunk in group.chunks]
+    assert {chunk.meta.codec for chunk in chunks} == {m.CODECS["snappy"]}
+    pages = [page for chunk in chunks for page in chunk.pages() if page.type != m.DICTIONARY_PAGE]
+    assert {(p.type, p.encoding) for p in pages} <= {(m.DATA_PAGE, 0), (m.DATA_PAGE, 8)}
 
 
 def test_wrong_bounds_are_not_passed_on(db, tmp_path, source):
@@ -94,23 +110,41 @@ def test_files_keep_to_their_size(db, tmp_path, source, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("options", "clauses"),
+    ("options", "rows", "clauses"),
     [
-        ({"data_page_version": "2.0"}, ""),
-        ({"compression": "zstd"}, ""),
-        ({"use_deprecated_int96_timestamps": True}, ""),
-        ({"use_dictionary": False, "column_encoding": {"d": "BYTE_STREAM_SPLIT"}}, ""),
-        ({}, "partitioned by (flag)"),
+        ({"use_deprecated_int96_timestamps": True}, FLAT_ROWS, ""),  # which Arrow encodes
+        ({"use_deprecated_int96_timestamps": True}, ROWS, ""),
+        ({"use_compliant_nested_type": False}, "select id, array(id) a from range(600)", ""),
+        ({}, ROWS, "tblproperties ('delta.columnMapping.mode' = 'id')"),
+        ({}, FLAT_ROWS, "partitioned by (flag)"),
     ],
 )
-def test_written_the_plain_way(db, tmp_path, source, options, clauses):
-    table = source(row_group_size=600, **options)
-    load(db, tmp_path / "t", f"select id, d, moment, flag from {table}", clauses)
-    large = (f for f in (tmp_path / "t").rglob("*.parquet") if pq.read_metadata(f).num_rows > 256)
-    assert writers(large) == {"DuckDB"}
-    assert shown(db, f"delta.`{tmp_path}/t`") == shown(
-        db, f"(select id, d, moment, flag from {table})"
+def test_encoded_again(db, tmp_path, source, monkeypatch, options, rows, clauses):
+    table = db.sql(rows).to_arrow()
+    for name in {"local"} & {*table.column_names}:  # an INT96 is read with a zone
+        table = table.drop_columns(name)
+    if "a" in table.column_names:  # its elements are then called `item`
+        table = pa.table(table.to_pydict())
+    table = source(table, **options)
+    monkeypatch.setattr("lochan.tables.splice.copying.verified", None)
+    load(db, tmp_path / "t", f"select * from {table}", clauses)
+    columns = ", ".join(db.sql(f"select * from {table}").schema.names)
+    assert shown(db, f"(select {columns} from delta.`{tmp_path}/t`)") == shown(db, table)
+
+
+def test_arrow_encodes_as_the_engine_does(db, tmp_path, source, monkeypatch):
+    table = (
+        f"(select * except (amount), cast(amount as decimal(9, 2)) a, amount from ({FLAT_ROWS}))"
     )
+    table = source(db.sql(table).to_arrow())
+    monkeypatch.setattr("lochan.tables.splice.copying._WRITERS", ())
+    monkeypatch.setattr("lochan.tables.splice.loading._GROUP_ROWS", 200)
+    monkeypatch.setattr("lochan.engine.direct_scan._BATCH_ROWS", 70)
+    assert load(db, tmp_path / "t", f"select * from {table}") == ARROW
+    assert load(db, tmp_path / "twin", f"select * from {table} where id + 1 > 0") != ARROW
+    assert pq.read_metadata(*(tmp_path / "t").glob("*.parquet")).num_row_groups == 3
+    assert shown(db, f"delta.`{tmp_path}/t`") == shown(db, table)
+    assert statistics(tmp_path / "t") == statistics(tmp_path / "twin")
 
 
 def test_optimize_copies_unless_rows_are_deleted(db, tmp_path, source):
@@ -148,10 +182,11 @@ def test_constraints_hold(db, source, columns, error):
         db.sql(f"insert into t select id, day from {source()}")
 
 
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
 @pytest.mark.parametrize("checksums", [True, False])
-def test_damage_is_not_committed(db, tmp_path, source, checksums):
+def test_damage_is_not_committed(db, tmp_path, source, checksums, version):
     options = {"write_page_checksum": checksums, "use_dictionary": False}
-    table = source(pa.table({"id": range(600)}), **options)
+    table = source(pa.table({"id": range(600)}), data_page_version=version, **options)
     data = bytearray((tmp_path / "in.parquet").read_bytes())
     end = m.read_footer(memoryview(bytes(data)))[1]
     if checksums:

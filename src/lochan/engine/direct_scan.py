@@ -1,4 +1,4 @@
-"""Reads large Parquet files with Arrow alone, when a plan only passes their columns on.
+"""Reads large files with Arrow alone, when a plan only passes their columns on.
 
 DuckDB streams one row group at a time, on one thread, and then copies every value to Arrow.
 Arrow decodes the columns side by side, and straight into the result.
@@ -17,6 +17,7 @@ from lochan.core.errors import ExecutionError
 from lochan.engine.parquet_calendar import GREGORIAN, calendar_of
 from lochan.plan import operators as op
 from lochan.plan import typed
+from lochan.plan.streams import StreamScan
 from lochan.storage.readable import is_remote
 
 LARGE_ROWS = 250_000  # in a file. DuckDB is quicker on small ones, which it reads side by side
@@ -42,17 +43,25 @@ class _NeedsEngine(Exception):
 
 def direct_parts(plan: op.Operator) -> list[Part] | None:
     """What reads the plan's rows, in order, or None if that takes DuckDB."""
+    if not all(isinstance(column.type, _PLAIN) for column in plan.output):
+        return None
     try:
-        return [part for leaf in _large_leaves(plan) for part in _parts(*leaf)]
+        return [part for leaf in _large_leaves(plan, LARGE_ROWS) for part in _parts(*leaf)]
     except _NeedsEngine:
         return None
 
 
-def whole_files(plan: op.Operator) -> list[tuple[str, list[t.StructField]]] | None:
-    """The local files of which the plan gives every row, each with its field for each column."""
+def whole_files(plan: op.Operator, least_rows: int) -> list[tuple[str, list[t.StructField]]] | None:
+    """The local files of which the plan gives every row, each with its field for each column.
+
+    None unless they average that many rows.
+    """
+    types = (nested for column in plan.output for nested in t.nested_types(column.type))
+    if not all(isinstance(one, (*_PLAIN, t.StructType, t.ArrayType, t.MapType)) for one in types):
+        return None
     found = []
     try:
-        for scan, wanted in _large_leaves(plan):
+        for scan, wanted in _large_leaves(plan, least_rows):
             if not isinstance(scan, op.ParquetScan) or any(scan.deleted):
                 return None
             fields = _fields(scan, wanted)
@@ -62,16 +71,16 @@ def whole_files(plan: op.Operator) -> list[tuple[str, list[t.StructField]]] | No
     return None if any(is_remote(path) for path, _ in found) else found
 
 
-_Leaf = tuple[op.ParquetScan | op.ArrowScan, Sequence[typed.Column]]
+_Scan = op.ParquetScan | op.ArrowScan | StreamScan
+_Leaf = tuple[_Scan, Sequence[typed.Column]]
 
 
-def _large_leaves(plan: op.Operator) -> list[_Leaf]:
-    if not plan.output or not all(isinstance(column.type, _PLAIN) for column in plan.output):
-        raise _NeedsEngine
-    leaves = list(_leaves(plan, plan.output))
-    scans = [leaf for leaf, _ in leaves if isinstance(leaf, op.ParquetScan)]
-    files = sum(len(scan.files) for scan in scans)
-    if not 0 < files * LARGE_ROWS <= sum(scan.estimated_rows for scan in scans):
+def _large_leaves(plan: op.Operator, least_rows: int) -> list[_Leaf]:
+    leaves = list(_leaves(plan, plan.output)) if plan.output else []
+    scans = [leaf for leaf, _ in leaves if not isinstance(leaf, op.ArrowScan)]
+    # A stream's files are read side by side, however small they are.
+    files = sum(len(scan.files) if isinstance(scan, op.ParquetScan) else 1 for scan in scans)
+    if not 0 < files * least_rows <= sum(scan.estimated_rows for scan in scans):
         raise _NeedsEngine
     return leaves
 
@@ -80,7 +89,7 @@ def _leaves(plan: op.Operator, wanted: Sequence[typed.Column]) -> Iterator[_Leaf
     """Each scan, and the columns of it that become `wanted`."""
     while isinstance(plan, op.Project):
         wanted, plan = _sources(plan, plan.expressions, wanted), plan.child
-    if isinstance(plan, op.ParquetScan | op.ArrowScan):
+    if isinstance(plan, _Scan):
         yield plan, wanted
     elif isinstance(plan, op.SetOperation) and plan.kind == "union" and plan.all:
         for child in plan.inputs:
@@ -99,11 +108,14 @@ def _sources(
     return [passed[column.id] for column in wanted]
 
 
-def _parts(scan: op.ParquetScan | op.ArrowScan, wanted: Sequence[typed.Column]) -> Iterator[Part]:
-    if isinstance(scan, op.ArrowScan):
+def _parts(scan: _Scan, wanted: Sequence[typed.Column]) -> Iterator[Part]:
+    if not isinstance(scan, op.ParquetScan):
         places = {column.id: index for index, column in enumerate(scan.output)}
-        table = scan.table.select([places[column.id] for column in wanted])
-        yield lambda: (batch.columns for batch in table.to_batches(_BATCH_ROWS))
+        chosen = [places[column.id] for column in wanted]
+        read = scan.read if isinstance(scan, StreamScan) else lambda: iter([scan.table])
+        yield lambda: (
+            b.columns for one in read() for b in one.select(chosen).to_batches(_BATCH_ROWS)
+        )
         return
     fields = _fields(scan, wanted)
     for path, deleted in zip_longest(scan.files["path"].to_pylist(), scan.deleted):

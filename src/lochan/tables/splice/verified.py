@@ -1,10 +1,10 @@
-"""Makes a chunk of a file from outside fit for a table. Of its footer, nothing is taken on trust.
+"""Makes the chunks of a file from outside fit for a table. Its footer is not taken on trust.
 
 Decoding finds damage and gives the statistics, and costs far less than encoding would.
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -12,11 +12,13 @@ import pyarrow.compute as pc
 
 from lochan.engine import parquet_metadata as m
 from lochan.engine.parquet_pages import RUN_VALUES
-from lochan.tables.splice import bounds
-from lochan.tables.splice.chunks import Chunk, from_pages
+from lochan.tables.splice import bounds, repaging
+from lochan.tables.splice.chunks import Chunk, Page, from_pages
 from lochan.tables.splice.columns import Column
+from lochan.tables.splice.schema import leaf_paths
 from lochan.tables.splice.values import has_nan, without_unused
 
+_BATCH_ROWS = 131_072
 _INTEGERS = {m.INT32: "<i", m.INT64: "<q"}
 _FORMATS = {m.BOOLEAN: "?", **_INTEGERS, **bounds.FLOATS}
 
@@ -25,52 +27,105 @@ class Unfit(Exception):
     """The rows have to be written the plain way."""
 
 
-def verified(column: Column, chunk: Chunk, rows: int, codec: str) -> Chunk:
-    """For a column that is not nested. The bytes that are checked are those that it gives."""
-    pages = chunk.pages()
-    data = pages[pages[0].type == m.DICTIONARY_PAGE :]
-    for page in data:
-        is_usual = page.encoding == m.PLAIN or page.uses_dictionary
-        if page.type != m.DATA_PAGE or not is_usual or not page.num_values:
-            raise Unfit
-    chunk = from_pages(chunk.meta, pages)
-    if chunk.meta.num_values != rows:
-        raise OSError(f"The pages of {column.name} do not agree with the footer.")
-    is_coded = chunk.meta.type == m.BYTE_ARRAY and all(page.uses_dictionary for page in data)
-    statistics = _statistics(column, column.physical.batches(chunk, rows, is_coded))
-    is_padded = (column.created_by or b"").startswith(b"DuckDB")  # see `parquet_pages`
-    if is_padded and any(page.num_values < RUN_VALUES for page in data):
-        if not column.is_encodable:
-            raise Unfit
-        [chunk] = column.encode(column.decode([chunk], rows), codec, dictionary=True)
-    chunk.meta.statistics = statistics
-    return chunk
+def verified(column: Column, chunks: Sequence[Chunk], rows: int, codec: str) -> list[Chunk]:
+    """A column's chunks in one row group, with the codec and with pages that every reader knows.
 
-
-def _statistics(column: Column, batches: Iterator[pa.Array]) -> m.Statistics:
-    [leaf] = column.elements
-    nulls, with_nan = 0, False
-    ends: list[Any] = []
-    for values in batches:
-        nulls += values.null_count
-        if values.null_count == len(values):
-            continue
+    What is checked is what they hold then.
+    """
+    paths = list(leaf_paths(column.elements))
+    checked, data = [], list[Page]()
+    for chunk, path in zip(chunks, paths, strict=True):
+        pages = chunk.pages()
+        data += (own := pages[pages[0].type == m.DICTIONARY_PAGE :])
+        if any(page.type == m.DICTIONARY_PAGE or not page.num_values for page in own):
+            raise Unfit
+        if chunk.meta.codec == m.CODECS[codec] and all(p.type == m.DATA_PAGE for p in own):
+            checked.append(from_pages(chunk.meta, pages))
+        else:
+            checked.append(repaging.unpacked(chunk.meta, pages, path))
+        if checked[-1].meta.num_values != chunk.meta.num_values:
+            raise OSError(f"The pages of {column.name} do not agree with the footer.")
+    is_coded = column.elements[0].type == m.BYTE_ARRAY and all(p.uses_dictionary for p in data)
+    summaries = [_Summary(path[-1]) for path in paths]
+    for values in _Stored.of(column).values(checked, rows, is_coded):
         try:
             values.validate(full=True)  # text is UTF-8, and indexes are in their dictionary
         except pa.ArrowInvalid:
             raise Unfit from None
-        is_coded = pa.types.is_dictionary(values.type)
-        distinct = without_unused(values).dictionary if is_coded else values
-        with_nan |= has_nan(distinct)
-        ends += map(bounds.value_of_scalar, pc.min_max(distinct).values())
-    if with_nan or not ends:
-        return m.Statistics(null_count=nulls)
-    low, high = min(ends), max(ends)
-    if leaf.type in _INTEGERS and not _are_in_range(low, high, column.field.type):
-        raise Unfit
-    if leaf.type in bounds.FLOATS:  # either zero may be there
-        low, high = low or -0.0, high or 0.0
-    return bounds.of_values(leaf, [_plain(leaf, low), _plain(leaf, high)], nulls)
+        for summary, leaf_values in zip(summaries, leaves_in(values), strict=True):
+            summary.add(leaf_values)
+    if not all(_is_usual(page, column) for page in data):
+        if not column.is_encodable:
+            raise Unfit
+        checked = column.encode(column.decode(checked, rows), codec, dictionary=True)
+    found = [c if c.meta.codec == m.CODECS[codec] else repaging.packed(c, codec) for c in checked]
+    kinds = (values.type for values in leaves_in(pa.nulls(0, column.field.type)))
+    for chunk, summary, kind in zip(found, summaries, kinds, strict=True):
+        chunk.meta.statistics = summary.statistics(chunk.meta.num_values, kind)
+    return found
+
+
+def leaves_in(values: pa.Array) -> Iterator[pa.Array]:
+    if pa.types.is_struct(values.type):
+        for member in values.flatten():
+            yield from leaves_in(member)
+    elif pa.types.is_nested(values.type):
+        yield from leaves_in(values.view(pa.list_(values.type.field(0))).flatten())
+    else:
+        yield values
+
+
+def _is_usual(page: Page, column: Column) -> bool:
+    is_padded = (column.created_by or b"").startswith(b"DuckDB")  # see `parquet_pages`
+    is_short = is_padded and page.num_values < RUN_VALUES
+    return not is_short and (page.encoding == m.PLAIN or page.uses_dictionary)
+
+
+class _Stored(Column, frozen=True):
+    """Gives integers as they are stored. Arrow is slow to widen them, and silent to narrow them."""
+
+    @staticmethod
+    def of(column: Column) -> "_Stored":
+        elements = [
+            m.SchemaElement(e.type, None, e.repetition_type, e.name) if e.type in _INTEGERS else e
+            for e in column.elements
+        ]
+        return _Stored(elements, column.leaves, column.created_by)
+
+    def values(self, chunks: Sequence[Chunk], rows: int, is_coded: bool) -> Iterator[pa.Array]:
+        reader = self._reader(chunks, rows, is_coded)
+        for batch in reader.iter_batches(_BATCH_ROWS, [0], use_threads=False):
+            rows -= len(batch)
+            yield batch[0]
+        if rows:
+            raise OSError(f"The pages of {self.name} do not agree with the footer.")
+
+
+class _Summary:
+    """Of the values of one leaf."""
+
+    def __init__(self, leaf: m.SchemaElement) -> None:
+        self._leaf, self._count, self._has_nan = leaf, 0, False
+        self._ends: list[Any] = []
+
+    def add(self, values: pa.Array) -> None:
+        self._count += len(values) - values.null_count
+        if values.null_count < len(values):
+            is_coded = pa.types.is_dictionary(values.type)
+            distinct = without_unused(values).dictionary if is_coded else values
+            self._has_nan |= has_nan(distinct)
+            self._ends += map(bounds.value_of_scalar, pc.min_max(distinct).values())
+
+    def statistics(self, num_values: int, kind: pa.DataType) -> m.Statistics:
+        leaf, nulls = self._leaf, num_values - self._count
+        if self._has_nan or not self._ends:
+            return m.Statistics(null_count=nulls)
+        low, high = min(self._ends), max(self._ends)
+        if leaf.type in _INTEGERS and not _are_in_range(low, high, kind):
+            raise Unfit
+        if leaf.type in bounds.FLOATS:  # either zero may be there
+            low, high = low or -0.0, high or 0.0
+        return bounds.of_values(leaf, [_plain(leaf, low), _plain(leaf, high)], nulls)
 
 
 def _are_in_range(low: int, high: int, kind: pa.DataType) -> bool:
