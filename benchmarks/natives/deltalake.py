@@ -54,6 +54,30 @@ def load_csv(job: Job) -> Results:
     return []
 
 
+def load_source(partition_by: list[str] | None, job: Job) -> Results:
+    from deltalake import write_deltalake
+
+    write_deltalake(job.warehouse / "t", _rows(job, "source"), partition_by=partition_by)
+    return []
+
+
+def load_events(kind: str, job: Job) -> Results:
+    import pyarrow as pa
+    from deltalake import write_deltalake
+    from pyarrow import csv, json
+
+    types = {"id": "int64", "account": "int32", "seen": "timestamp[us]", "score": "double"}
+    schema = pa.schema(types | {"paid": "bool", "place": "string", "request": "string"})
+    if kind == "csv":
+        options = csv.ConvertOptions(column_types=schema, strings_can_be_null=True)
+        rows = csv.open_csv(job.parquet["source"], convert_options=options)
+    else:
+        rows = json.open_json(job.parquet["source"], parse_options=json.ParseOptions(schema))
+    zoned = schema.set(2, pa.field("seen", pa.timestamp("us", "UTC")))
+    write_deltalake(job.warehouse / "t", rows.cast(zoned))
+    return []
+
+
 def append(job: Job) -> Results:
     from deltalake import write_deltalake
 
@@ -104,6 +128,17 @@ def merge(job: Job) -> Results:
 
 def _merge(table: Any, job: Job) -> Results:
     merger = table.merge(_rows(job, "changes"), SAME_KEY, "s", "t")
+    merger.when_matched_update_all().when_not_matched_insert_all().execute()
+    return []
+
+
+def merge_table(job: Job) -> Results:
+    from deltalake import DeltaTable, QueryBuilder
+
+    source = (
+        QueryBuilder().register("s", DeltaTable(job.warehouse / "s")).execute("select * from s")
+    )
+    merger = _table(job).merge(source.read_all(), "t.id = s.id", "s", "t")
     merger.when_matched_update_all().when_not_matched_insert_all().execute()
     return []
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from benchmarks.natives import deltalake as peer
-from benchmarks.works import delta_tables, queries
+from benchmarks.works import delta_tables, loads, merges, queries
 from benchmarks.works.data import with_csv
 from benchmarks.works.work import Table, Work, load
 from judge import tpch
@@ -112,6 +112,7 @@ def works(scale: float) -> dict[str, Work]:
             natives={"deltalake": peer.load_csv},
             names=with_csv,
         ),
+        **loads.works(scale),
         "append": write(
             "Append 1%",
             lineitem,
@@ -177,6 +178,7 @@ def works(scale: float) -> dict[str, Work]:
         ),
         **changes,
         **by_vectors,
+        **merges.works(scale),
         "merge-recent": write(
             f"MERGE of recent keys into {commits} files",
             fragments,

@@ -32,7 +32,7 @@ _DAILY = """
     date_add(date '2022-01-01', int(id * 1000 div {rows})) as day
 """
 # The title, the rows at scale 1, the columns, the partitioning and the queries.
-_SHAPES = {
+SHAPES = {
     "wide": (
         "300 columns",
         300_000,
@@ -134,7 +134,7 @@ def lookups(orders: Table) -> Work:
 
 def shape_works(scale: float) -> dict[str, Work]:
     found = {}
-    for name, (title, most, columns, partitioning, texts) in _SHAPES.items():
+    for name, (title, most, columns, partitioning, texts) in SHAPES.items():
         rows = int(most * scale)
         create = f"create table t using delta {partitioning} location '{{warehouse}}/t'"
         recipe = f"{create} as select id, {columns.format(rows=rows)} from range({rows})"
