@@ -64,7 +64,7 @@ class Bench:
         warehouse = self._warehouse(work)
         job = _job(work, process.engine, warehouse)
         os.sync()  # so that no run pays for writing out the files of the one before
-        if work.warm_ups:
+        if work.given and not work.written:
             time.sleep(SETTLED_SECONDS)  # Lochan remembers nothing of a file that is this new
         return process.run(job), warehouse
 

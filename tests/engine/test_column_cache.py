@@ -31,7 +31,7 @@ QUERIES = [
 def any_file_counts(monkeypatch):
     monkeypatch.setattr(file_identity, "SETTLED_SECONDS", 0)
     monkeypatch.setattr(column_cache, "SMALLEST_BYTES", 0)
-    monkeypatch.setattr(column_cache, "_BYTES_PER_SECOND", 1e18)
+    monkeypatch.setattr(column_cache, "_FIXED_SECONDS", -1)  # however quick, a read is a whole one
 
 
 @pytest.fixture

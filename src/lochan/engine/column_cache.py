@@ -15,7 +15,9 @@ from typing import Any, NamedTuple
 
 from lochan.core import types as t
 from lochan.core.errors import LochanError
+from lochan.engine import page_cache
 from lochan.engine.file_identity import identity
+from lochan.engine.page_cache import Allowance, PageCache
 from lochan.engine.parquet_scan import Files, Register, Source, read_parquet
 from lochan.plan.typed import new_id
 
@@ -25,7 +27,8 @@ READS_IF_REPEATED = 3.0
 READS = 8.0
 SMALLEST_BYTES = 2**20  # a statement that reads less has nothing to gain
 
-_BYTES_PER_SECOND = 4e9  # of CPU time. A quicker statement skipped rows, as LIMIT does
+_BYTES_PER_SECOND = 3e9  # of CPU time. A quicker statement skipped rows, as LIMIT does
+_FIXED_SECONDS = 0.005  # of any statement, which no cache saves
 _FILE_BYTES = 2**16  # opening a file costs as much as decoding these
 _TEXT_BYTES = 16  # DuckDB's string, which holds the first twelve bytes
 _MOST_RUNS = 6  # each is an arm of a union
@@ -75,6 +78,7 @@ class Usage:
     """What one statement reads."""
 
     tables: list[_Table] = field(default_factory=list)
+    copies: list[object] = field(default_factory=list)
     files: list[tuple[Sequence[Hashable | None], Columns, float]] = field(default_factory=list)
     columns: list[Columns] = field(default_factory=list)
 
@@ -82,8 +86,9 @@ class Usage:
 class ColumnCache:
     """Any thread may call it."""
 
-    def __init__(self, execute: Execute) -> None:
+    def __init__(self, execute: Execute, directory: str) -> None:
         self._execute = execute
+        self._pages = PageCache(directory)
         self._is_enabled = True
         # Reentrant: the garbage collector may close an abandoned stream while it is held.
         self._lock = threading.RLock()
@@ -100,6 +105,7 @@ class ColumnCache:
             self.clear()
 
     def clear(self) -> None:
+        self._pages.clear()
         self._evict(self._every_table())
         self._drop_unused()
 
@@ -116,6 +122,7 @@ class ColumnCache:
         for index, mask in enumerate(files.deleted):  # a table holds only the rows that are left
             ids[index] = ids[index] and (ids[index], blake2b(mask).digest())
         runs = self._runs(ids, columns)
+        parts = []
         for run in runs:
             part, part_ids = files.between(run.start, run.end), ids[run.start : run.end]
             run.table = run.table or self._fill_if_due(part, part_ids, columns)
@@ -124,18 +131,21 @@ class ColumnCache:
                 usage.tables.append(run.table)
             else:
                 usage.files.append((part_ids, columns, _bytes_to_read(part, columns)))
-        if not any(run.table for run in runs):
-            return read_parquet(files, register)
-        return _union(files, fields, ids, runs, register)
+                part = self._inflated(part, part_ids, usage.copies, may_inflate=True)
+            parts.append(part)
+        if len(runs) == 1 and not runs[0].table:
+            return read_parquet(parts[0], register)
+        return _union(parts, fields, ids, runs, register)
 
     def account(self, usage: Usage, cpu_seconds: float) -> None:
         """Once a statement has ended."""
         total = sum(size for _, _, size in usage.files)
         is_small = total < SMALLEST_BYTES and not usage.tables
         usage.tables.clear()
+        usage.copies.clear()
         if not total or is_small:
             return
-        part_read = min(1, cpu_seconds * _BYTES_PER_SECOND / total)
+        part_read = min(1, max(cpu_seconds - _FIXED_SECONDS, 0) * _BYTES_PER_SECOND / total)
         statement = hash(tuple(usage.columns))
         with self._lock:
             if len(self._heat) + len(self._statements) > _MOST_TRACKED:
@@ -149,6 +159,27 @@ class ColumnCache:
                     known, read, was_repeated, since = self._heat.get(file, cold)
                     union = unions.get(known) or unions.setdefault(known, known | columns)
                     self._heat[file] = _Heat(union, read + each, was_repeated or is_repeated, since)
+
+    def _inflated(
+        self, files: Files, ids: Sequence[Hashable | None], held: list[object], may_inflate: bool
+    ) -> Files:
+        """Their copies, if there are any. No more is inflated than has been read of the files."""
+        if None in ids or not page_cache.suits(files):
+            return files
+        copies = self._pages.copies(files, ids, self._clock())
+        heats = [heat for heat in map(self._heat.get, ids) if heat and heat.bytes_read]
+        if may_inflate and heats and not copies:
+            read, since = sum(heat.bytes_read for heat in heats), min(heat.since for heat in heats)
+            self._pages.inflate(files, ids, Allowance(read, self._budget(), since))
+            copies = self._pages.copies(files, ids, self._clock())
+        held += copies
+        return (
+            files._replace(paths=[c.path for c in copies], are_inflated=True) if copies else files
+        )
+
+    def _budget(self) -> float:
+        ((limit,),) = self._execute("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
+        return float(limit * SHARE)
 
     def _runs(self, ids: Sequence[Hashable | None], columns: Columns) -> list[_Run]:
         runs: list[_Run] = []
@@ -210,8 +241,7 @@ class ColumnCache:
         replaced: list[_Table],
         since: int,
     ) -> _Table | None:
-        ((limit,),) = self._execute("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
-        budget = limit * SHARE
+        budget = self._budget()
         # Only what has not been used meanwhile makes way, or two tables could take turns for ever.
         others = [table for table in self._every_table() if table not in replaced]
         room = budget - sum(table.size for table in others if table.last_used > since)
@@ -220,10 +250,11 @@ class ColumnCache:
             return None
 
         stored = [column for column in columns if column != _POSITION]
+        copies: list[object] = []
+        files = self._inflated(files._replace(fields=stored), [*numbers], copies, may_inflate=False)
 
         def select(start: str, register: Register) -> str:
-            source = read_parquet(files._replace(fields=stored), register)
-            return f"{start} FROM {source.sql}"
+            return f"{start} FROM {read_parquet(files, register).sql}"
 
         names = {column: f"p{index}" for index, column in enumerate(stored)}
         # A footer does not say how long strings are once their dictionary is expanded.
@@ -316,7 +347,7 @@ def _bytes_to_read(files: Files, columns: Iterable[t.StructField]) -> float:
 
 
 def _union(
-    files: Files,
+    parts: Sequence[Files],
     fields: Sequence[t.StructField],
     ids: Sequence[Hashable | None],
     runs: list[_Run],
@@ -324,14 +355,14 @@ def _union(
 ) -> Source:
     arms: list[str] = []
     indexes: list[int] = []
-    for run in runs:
+    for files, run in zip(parts, runs, strict=True):
         numbers: Sequence[int]
         if table := run.table:
             numbers = [table.numbers[file] for file in ids[run.start : run.end]]
             source = table.name + _only(numbers, len(table.numbers))
             items = [f"{table.columns[one]} AS p{index}" for index, one in enumerate(fields)]
         else:
-            source, numbers = read_parquet(files.between(run.start, run.end), register)
+            source, numbers = read_parquet(files, register)
             items = [f"p{index}" for index in range(len(fields))]
         offset = indexes[-1] + 1 if indexes else 0
         items += ["file_row_number"] * files.has_positions

@@ -55,7 +55,9 @@ class Engine:
         )
         self._database.execute(
             "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
-            " SET GLOBAL parquet_metadata_cache = true; SET GLOBAL max_expression_depth = 20000"
+            " SET GLOBAL parquet_metadata_cache = true; SET GLOBAL max_expression_depth = 20000;"
+            # A local page is quicker to read when it is needed, and still in the CPU's cache.
+            " SET GLOBAL disable_parquet_prefetching = true"
         )
         # Reentrant: the garbage collector may close an abandoned stream while it is held.
         self._lock = threading.RLock()
@@ -63,7 +65,7 @@ class Engine:
         self._reads_remote_files = False
         self._spent: list[str] = []  # transient functions whose query has ended
         self._running: dict[duckdb.DuckDBPyConnection | Interruption, int] = {}
-        self.cache = ColumnCache(self._run)
+        self.cache = ColumnCache(self._run, self._spill.name)
         self._narrower = DecimalNarrower(self._run)
 
     def close(self) -> None:
@@ -201,6 +203,7 @@ class Engine:
                 from lochan.engine.remote_files import RemoteFiles
 
                 self._database.register_filesystem(RemoteFiles())
+                self._database.execute("SET GLOBAL disable_parquet_prefetching = false")
                 self._reads_remote_files = True
             cursor = self._database.cursor()
             self._running[cursor] = threading.get_ident()

@@ -1,6 +1,10 @@
 """The structs of parquet.thrift, with their fields in the order of their ids."""
 
+import mmap
+
+import pyarrow as pa
 from msgspec import Struct
+from thrift.Thrift import TException
 
 from lochan.engine.thrift_codec import I8, I16, I32, I64, Decoder, encode
 
@@ -20,6 +24,17 @@ CODECS = {
 CODEC_NAMES = {number: name for name, number in CODECS.items()}
 CODEC_LEVELS = {"gzip": 4}  # Arrow's own, 9, takes many times as long and saves little
 ALL_CODECS = range(8)
+# What Thrift and Arrow raise on bytes that they cannot take.
+UNREADABLE = (
+    OSError,
+    EOFError,
+    TypeError,
+    ValueError,
+    LookupError,
+    OverflowError,
+    pa.ArrowException,
+    TException,
+)
 
 
 class Empty(Struct):
@@ -176,9 +191,12 @@ class DictionaryPageHeader(Struct):
 
 class DataPageHeaderV2(Struct):
     num_values: I32 = 0
-    num_nulls: None = None
-    num_rows: None = None
+    num_nulls: I32 = 0
+    num_rows: I32 = 0
     encoding: I32 = 0
+    definition_levels_byte_length: I32 = 0
+    repetition_levels_byte_length: I32 = 0
+    is_compressed: bool = True
 
 
 class PageHeader(Struct):
@@ -192,10 +210,38 @@ class PageHeader(Struct):
     data_page_header_v2: DataPageHeaderV2 | None = None
 
 
+class PageLocation(Struct):
+    offset: I64 = 0
+    compressed_page_size: I32 = 0
+    first_row_index: I64 = 0
+
+
+class OffsetIndex(Struct):
+    page_locations: list[PageLocation] = []
+
+
+def mapped(path: str) -> mmap.mmap:
+    with open(path, "rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def start_of(meta: ColumnMetaData) -> int:
+    """Writers have marked the lack of either page with an offset of 0."""
+    return min(filter(None, (meta.dictionary_page_offset, meta.data_page_offset)))
+
+
 def read_footer(file: memoryview) -> tuple[FileMetaData, int]:
     """With its offset. It lacks the fields that the classes above do not have."""
     start = len(file) - 8 - int.from_bytes(file[-8:-4], "little")
     return Decoder(file[max(start, 0) :]).read(FileMetaData)[0], start
+
+
+def whole_footer(file: memoryview) -> tuple[FileMetaData, int]:
+    """Refuses one that would lose a field, which may matter: encryption, or a new type."""
+    footer, start = read_footer(file)
+    if file[-4:] != MAGIC or len(file_ending(footer)) != len(file) - start:
+        raise ValueError("The footer has fields that Lochan does not know.")
+    return footer, start
 
 
 def file_ending(footer: FileMetaData) -> bytes:

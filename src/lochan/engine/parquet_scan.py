@@ -1,5 +1,6 @@
 """The SQL that reads Parquet files. Several of DuckDB's defaults are silently wrong for tables."""
 
+import os
 from array import array
 from base64 import b64encode
 from collections.abc import Callable, Sequence
@@ -24,8 +25,12 @@ from lochan.plan import dialect
 from lochan.plan.operators import ParquetScan
 from lochan.storage.readable import each_readable
 
+# In an inflated copy of a file, whether each row is deleted. No user's column has this name.
+DELETED = t.StructField(f"deleted {os.urandom(8).hex()}", t.BOOLEAN)
+
 _JSON_NULL = r"variant_bytes_to_variant('\x01\x00\x00\x00'::BLOB)"
 _MOST_ARMS = 16
+_MASK_BYTES = 2**17  # in one constant, which DuckDB copies for every vector
 _WORDS_IN_FILE = 2**32
 _LONGEST_LIST = 200  # DuckDB walks a constant list for every vector
 
@@ -41,6 +46,7 @@ class Files(NamedTuple):
     rows: int  # an estimate
     has_positions: bool
     deleted: Sequence[bytes]
+    are_inflated: bool = False
 
     def between(self, start: int, end: int) -> "Files":
         rows = self.rows * (end - start) // len(self.paths)
@@ -60,7 +66,11 @@ def read_parquet(files: Files, register: Register) -> Source:
     count = len(files.paths)
     if not files.deleted:
         return Source(f"{_read_parquet(files)} p", range(count))
-    if count <= _MOST_ARMS:
+    if files.are_inflated:
+        rows = _read_parquet(files._replace(fields=[*files.fields, DELETED]))
+        kept = f"NOT p{len(files.fields)}"
+        arms = [f"SELECT *, file_index, file_row_number FROM {rows} WHERE {kept}"]
+    elif count <= _MOST_ARMS:
         arms = [_arm(files.between(index, index + 1), index) for index in range(count)]
     else:
         # A union hides these joins from DuckDB's ordering of the query's own, which they derail.
@@ -82,11 +92,23 @@ def _read_parquet(files: Files) -> str:
 
 def _arm(file: Files, index: int) -> str:
     (mask,) = file.deleted
-    bits = f"from_base64('{b64encode(mask + bytes(1)).decode()}')::BIT"
     return (
         f"SELECT *, {index} AS file_index, file_row_number FROM {_read_parquet(file)}"
-        f" WHERE get_bit({bits}, least(file_row_number, {8 * len(mask)})::INTEGER) = 0"
+        f" WHERE {_bit_in(mask + bytes(1), 0, is_last=True)} = 0"
     )
+
+
+def _bit_in(mask: bytes, first: int, is_last: bool) -> str:
+    """The row's bit, in the part of a mask that starts at the row `first`."""
+    if len(mask) > _MASK_BYTES:
+        half = len(mask) // 2
+        low = _bit_in(mask[:half], first, is_last=False)
+        high = _bit_in(mask[half:], first + 8 * half, is_last)
+        return f"CASE WHEN file_row_number < {first + 8 * half} THEN {low} ELSE {high} END"
+    place = f"file_row_number - {first}" if first else "file_row_number"
+    if is_last:  # the rows beyond the mask get its last bit
+        place = f"least({place}, {8 * len(mask) - 1})"
+    return f"get_bit(from_base64('{b64encode(mask).decode()}')::BIT, ({place})::INTEGER)"
 
 
 def _joined_to_masks(files: Files, first: int, register: Register) -> str:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from lochan.engine import parquet_metadata as m
-from lochan.tables.splice.chunks import Chunk, chunks_of, start_of
+from lochan.tables.splice.chunks import Chunk, chunks_of
 from lochan.tables.splice.schema import leaf_paths
 
 _DEEPEST = 1_000
@@ -25,7 +25,7 @@ def check_footer(file: memoryview, footer: m.FileMetaData, footer_start: int) ->
             _require(meta.num_values == group.num_rows or not is_flat)
             _require(meta.num_values >= group.num_rows)
             assert column.meta_data
-            placed.append((start_of(column.meta_data), chunk))
+            placed.append((m.start_of(column.meta_data), chunk))
     placed.sort(key=lambda pair: pair[0])
     _require(placed[0][0] >= len(m.MAGIC) and placed[-1][1] is None)
     end = len(m.MAGIC)

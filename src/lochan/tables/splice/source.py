@@ -9,7 +9,6 @@ from itertools import accumulate
 
 import pyarrow as pa
 from msgspec import Struct
-from thrift.Thrift import TException
 
 from lochan.core import cancellation
 from lochan.core.errors import ExecutionError
@@ -23,18 +22,6 @@ from lochan.tables.splice.columns import Column, columns_of
 from lochan.tables.splice.consistency import check_footer
 from lochan.tables.splice.edits import Edit
 from lochan.tables.splice.values import holds, takes_nulls_of
-
-# What Thrift and Arrow raise on bytes that they cannot take.
-_UNREADABLE = (
-    OSError,
-    EOFError,
-    TypeError,
-    ValueError,
-    LookupError,
-    OverflowError,
-    pa.ArrowException,
-    TException,
-)
 
 
 class Group(Struct, frozen=True):
@@ -141,16 +128,14 @@ def open_source(name: str) -> Source | None:
         with local_file(name) as path:
             if calendar_of(path) != GREGORIAN:
                 return None
-            data = memoryview(mapping := _mapped(path))
-        footer, start = m.read_footer(data)
-        # What the footer loses here is unknown, and may matter: encryption, or a new type.
-        is_known = data[-4:] == m.MAGIC and len(m.file_ending(footer)) == len(data) - start
+            data = memoryview(mapping := m.mapped(path))
+        footer, start = m.whole_footer(data)
         # Without column orders, it is from a writer so old that its bounds are wrong.
-        if is_known and footer.column_orders:
+        if footer.column_orders:
             check_footer(data, footer, start)
             _to_type_order(footer)
             return Source(path_of(name), mapping, footer)
-    except _UNREADABLE:
+    except m.UNREADABLE:
         pass
     return None
 
@@ -165,14 +150,9 @@ def _to_type_order(footer: m.FileMetaData) -> None:
                     bounds.drop_float_bounds(meta)
 
 
-def _mapped(path: str) -> mmap.mmap:
-    with open(path, "rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-
-
 @contextmanager
 def reading(path: str) -> Iterator[None]:
     try:
         yield
-    except _UNREADABLE as error:
+    except m.UNREADABLE as error:
         raise ExecutionError("FAILED_READ_FILE.NO_HINT", f"Cannot read {path}: {error}") from None
