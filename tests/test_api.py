@@ -66,6 +66,8 @@ def test_connect_imports_neither_pyspark_nor_pandas(tmp_path):
 import sys, lochan
 db = lochan.connect()
 db.sql("create table t using delta as select 1 as id")
+db.sql("insert into t select * from values " + ", ".join(["(1)"] * 60) + " where ? = 'b'", ["a"])
+db.sql("vacuum t")
 print(db.sql("update t set id = 2").rows(), {"pyspark", "pandas"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True)

@@ -9,7 +9,7 @@ from lochan.analysis.expressions import plain
 from lochan.analysis.resolver import Resolver
 from lochan.analysis.scopes import Scope, scope_of
 from lochan.core import types as t
-from lochan.core.arrow_types import to_arrow
+from lochan.core.arrow_values import FLAT_TYPES, array_of
 from lochan.core.errors import AnalysisError
 from lochan.functions.casts.cast import cast
 from lochan.functions.casts.coercion import Widening
@@ -20,7 +20,6 @@ from lochan.plan import typed
 
 # From here on, handing DuckDB an Arrow table is quicker than having it parse the rows.
 _FEWEST_ARROW_ROWS = 50
-_NOT_FOR_ARROW = (t.ArrayType, t.MapType, t.StructType, t.CalendarIntervalType, t.VariantType)
 
 
 def one_row(node: rel.OneRow, resolver: Resolver) -> Bound:
@@ -48,10 +47,10 @@ def values(node: rel.Values, resolver: Resolver) -> Bound:
     output, columns = zip(*(_column(name, cells, scope) for name, cells in by_column), strict=True)
     if len(node.rows) >= _FEWEST_ARROW_ROWS and all(map(_fits_arrow, columns)):
         arrays = [
-            pa.array([cell.value for cell in cells], to_arrow(column.type))
+            array_of([cell.value for cell in cells], column.type)
             for column, cells in zip(output, columns, strict=True)
         ]
-        return bind(op.ArrowScan(output, pa.table(arrays, names)))
+        return bind(op.ArrowScan(output, pa.Table.from_arrays(arrays, names)))
     return bind(op.Values(output, tuple(zip(*columns, strict=True))))
 
 
@@ -76,5 +75,5 @@ def _column(
 
 
 def _fits_arrow(cells: Sequence[typed.Expression]) -> bool:
-    plain_type = not isinstance(cells[0].type, _NOT_FOR_ARROW)
+    plain_type = isinstance(cells[0].type, (*FLAT_TYPES, t.NullType))
     return plain_type and all(isinstance(cell, typed.Literal) for cell in cells)

@@ -33,6 +33,8 @@ def local_data(data: Any) -> LocalData:
 def _literal(value: Any) -> Expression:
     if type(value) is int and -(2**31) <= value < 2**31:
         return Literal(value, t.INT)
+    if type(value) is str and value.isascii():  # `pa.array` would import pandas
+        return Literal(value, t.STRING)
     try:
         array = pa.array([Decimal(value) if type(value) is int and abs(value) >= 2**63 else value])
     except (TypeError, ValueError, OverflowError):

@@ -14,7 +14,6 @@ from lochan.core.arrow_values import array_of
 from lochan.core.settings import Options
 from lochan.plan import build
 from lochan.plan import operators as op
-from lochan.tables.arrays import longs, take
 from lochan.tables.delta import (
     actions,
     features,
@@ -28,7 +27,7 @@ from lochan.tables.delta import (
 from lochan.tables.delta.actions import CheckpointMetadata, Sidecar
 from lochan.tables.delta.checkpoints import STATS_AS_JSON, TABLE_ACTIONS
 from lochan.tables.delta.data_writer import FOOTER
-from lochan.tables.delta.file_actions import ADD, REMOVE, pack
+from lochan.tables.delta.file_actions import ADD, REMOVE, FileActions, pack
 from lochan.tables.delta.schemas import TableSchema
 from lochan.tables.delta.state import TableState
 
@@ -44,7 +43,7 @@ def write_checkpoint(table: "DeltaTable", state: TableState) -> None:
     now = time.time_ns() // 1_000_000
     others = [state.protocol, state.metadata, *idempotence.unexpired(state)]
     others += state.domains.values()
-    parts = [_adds(table, state, files.adds), _tombstones(state, files.removes, now)]
+    parts = [_adds(table, state, files.adds), _tombstones(state, files, now)]
     summary: dict[str, object] = {"version": state.version, "numOfAddFiles": len(files.adds)}
 
     is_v2 = state.metadata.configuration.get("delta.checkpointPolicy") == "v2"
@@ -95,12 +94,10 @@ def _parsed(table: "DeltaTable", schema: TableSchema, adds: pa.Table) -> op.Oper
     return op.project(rows, members.items())
 
 
-def _tombstones(state: TableState, removes: pa.Table, now: int) -> pa.Table:
+def _tombstones(state: TableState, files: FileActions, now: int) -> pa.Table:
     retention = properties.tombstone_retention(Options(state.metadata.configuration))
     oldest = 0 if retention is None else now - retention
-    times = removes["deletionTimestamp"].to_pylist()
-    unexpired = longs(i for i, at in enumerate(times) if at is not None and at > oldest)
-    return _as_actions("remove", take(removes.select(REMOVE.names), unexpired))
+    return _as_actions("remove", files.removed_since(oldest + 1).select(REMOVE.names))
 
 
 def _as_actions(kind: str, rows: pa.Table) -> pa.Table:

@@ -69,6 +69,10 @@ class FileActions(Struct, frozen=True):
             _replaced(self.adds, keys, newer.adds), _replaced(self.removes, keys, newer.removes)
         )
 
+    def removed_since(self, since: int) -> pa.Table:
+        times = enumerate(self.removes["deletionTimestamp"].to_pylist())
+        return take(self.removes, longs(i for i, at in times if at is not None and at >= since))
+
 
 def no_rows() -> pa.Table:
     return pa.Table.from_batches([], _SCHEMA)

@@ -6,6 +6,7 @@ import msgspec
 import pyarrow as pa
 from msgspec import Struct
 
+from lochan.core.arrow_values import compute
 from lochan.core.errors import ExecutionError
 from lochan.storage.locations import root_of
 from lochan.tables.delta import actions, deletion_vectors, paths
@@ -31,19 +32,16 @@ class _Line(Struct, gc=False):
 
 def of_actions(files: pa.Table, location: str) -> list[str]:
     """The data files and deletion vectors of some rows of `FileActions`."""
-    found = files["deletionVector"].drop_null().to_pylist()
+    found = compute("drop_null", files["deletionVector"]).to_pylist()
     vectors = msgspec.convert(found, list[DeletionVector])
     return [*files["file"].to_pylist(), *_vector_files(vectors, location)]
 
 
 def retained(log: DeltaLog, state: TableState, since: int) -> Iterator[str]:
     """What any version that was the newest at or after `since` needs, its change data too."""
-    import pyarrow.compute as pc
-
     files = state.files(log.engine, log.storage)
     yield from of_actions(files.adds, log.location)
-    is_recent = pc.greater_equal(files.removes["deletionTimestamp"], since)
-    yield from of_actions(files.removes.filter(is_recent), log.location)
+    yield from of_actions(files.removed_since(since), log.location)
     # A checkpoint holds no change data, and may have dropped tombstones that are newer.
     yield from superseded(log, since)
 
