@@ -94,3 +94,13 @@ def test_a_session_whose_metastore_is_elsewhere(db, tmp_path):
         save(db, "select 1 id, 1 ts", tmp_path / "t", syncing())
     save(db, "select 1 id, 1 ts", tmp_path / "t", syncing({"enable": "false", "mode": "glue"}))
     assert versions(db) == {}
+
+
+@pytest.mark.parametrize("variable", ["SPARK_CONF_DIR", "HADOOP_CONF_DIR"])
+def test_a_machine_whose_metastore_is_elsewhere(db, tmp_path, monkeypatch, variable):
+    entry = "<name>hive.metastore.client.factory.class</name><value>a.AWSGlue</value>"
+    (tmp_path / "hive-site.xml").write_text(f"<c><property>{entry}</property></c>")
+    monkeypatch.setenv(variable, str(tmp_path))
+    with pytest.raises(Unsupported, match="AWSGlue"):
+        save(db, "select 1 id, 1 ts", tmp_path / "t", syncing())
+    assert not (tmp_path / "t").exists()

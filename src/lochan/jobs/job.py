@@ -9,6 +9,7 @@ from msgspec import Struct
 from lochan.core.errors import AnalysisError
 from lochan.jobs.properties import read_properties
 from lochan.spark_connect.deployment import ENGINE, is_local
+from lochan.storage.hadoop import spark_conf_directory
 
 MASTER = "spark.master"
 DEPLOY_MODE = "spark.submit.deployMode"
@@ -38,20 +39,14 @@ def uses_spark(conf: Mapping[str, str]) -> bool:
     return engine == "spark" if engine else not is_local(conf.get(MASTER, "local"))
 
 
-def conf_directory() -> Path | None:
-    if given := os.environ.get("SPARK_CONF_DIR"):
-        return Path(given)
-    return Path(home) / "conf" if (home := os.environ.get("SPARK_HOME")) else None
-
-
 def with_defaults(
     given: Mapping[str, str], properties_file: Path | None, load_defaults: bool = False
 ) -> dict[str, str]:
     """As in spark-submit, a properties file takes the place of spark-defaults.conf."""
     defaults = {MASTER: master} if (master := os.environ.get("MASTER")) else {}
-    folder = conf_directory()
+    folder = spark_conf_directory()
     if folder and (load_defaults or not properties_file):
-        path = folder / "spark-defaults.conf"
+        path = Path(folder, "spark-defaults.conf")
         defaults |= read_properties(path) if path.exists() else {}
     if properties_file:
         defaults |= read_properties(properties_file)

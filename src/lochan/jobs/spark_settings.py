@@ -3,12 +3,14 @@
 import logging
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 
 from lochan.core.settings import DEFAULTS, FIXED, TIME_ZONE, Settings
 from lochan.jobs.compatibility import numbers
-from lochan.jobs.job import DEPLOY_MODE, MASTER, conf_directory
+from lochan.jobs.job import DEPLOY_MODE, MASTER
 from lochan.jobs.spark_libraries import Libraries
 from lochan.spark_connect.deployment import is_local, items
+from lochan.storage.hadoop import spark_conf_directory
 
 _EXTENSIONS = "spark.sql.extensions"
 _SESSION_CATALOG = "spark.sql.catalog.spark_catalog"
@@ -47,7 +49,7 @@ def spark_settings(conf: Mapping[str, str], libraries: Libraries) -> dict[str, s
     settings = {MASTER: "local[*]", TIME_ZONE: Settings().time_zone}
     if libraries.has_extension:
         settings |= _AS_IN_SPARK_4
-    if libraries.spark.python_path and not conf_directory():  # which has no log4j2.properties
+    if libraries.spark.python_path and not spark_conf_directory():  # which has no log4j2.properties
         settings["spark.log.level"] = "WARN"
     if is_local(conf.get(MASTER, "local")):
         settings |= _ON_THIS_MACHINE
@@ -82,9 +84,9 @@ def _for_hudi(conf: Mapping[str, str], version: str) -> dict[str, str]:
 
 def _shares_catalog(conf: Mapping[str, str]) -> bool:
     """A cluster's own metastore stays in charge."""
-    folder = conf_directory()
+    folder = spark_conf_directory()
     has_metastore = "spark.hadoop.hive.metastore.uris" in conf or bool(
-        folder and (folder / "hive-site.xml").exists()
+        folder and Path(folder, "hive-site.xml").exists()
     )
     implementation = conf.get("spark.sql.catalogImplementation", "hive" if has_metastore else "")
     if implementation == "hive":

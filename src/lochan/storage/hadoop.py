@@ -19,7 +19,7 @@ _REFERENCE = re.compile(r"\$\{(env\.)?([^}$ ]+?)(?::?-([^}$]*))?\}")
 
 def configuration(settings: Settings) -> dict[str, str]:
     """The site files, then `spark.hadoop.*`, then a session's own `fs.*`."""
-    found = dict(_site_files(os.environ.get("HADOOP_CONF_DIR")))
+    found = dict(_site_files(os.environ.get("HADOOP_CONF_DIR"), "core-site.xml", "hdfs-site.xml"))
     found |= {k.removeprefix(_PREFIX): settings[k] for k in settings if k.startswith(_PREFIX)}
     found |= {key: settings[key] for key in settings if key.startswith(_OWN_NAMES)}
 
@@ -34,6 +34,20 @@ def configuration(settings: Settings) -> dict[str, str]:
         return value.strip()
 
     return {key: expanded(value) for key, value in found.items()}
+
+
+def hive_configuration(settings: Settings) -> dict[str, str]:
+    """With the first hive-site.xml on Spark's class path, which names a cluster's metastore."""
+    folders = (spark_conf_directory(), os.environ.get("HADOOP_CONF_DIR"))
+    site = next(filter(None, (_site_files(one, "hive-site.xml") for one in folders)), {})
+    keys = (key for key in settings if key.startswith(("hive.", "spark.hive.")))
+    own = {key.removeprefix("spark."): settings[key] for key in keys}
+    return site | configuration(settings) | own
+
+
+def spark_conf_directory() -> str | None:
+    home = os.environ.get("SPARK_HOME")
+    return os.environ.get("SPARK_CONF_DIR") or (home and os.path.join(home, "conf"))
 
 
 def with_options(settings: Settings, options: Mapping[str, str]) -> Settings:
@@ -75,13 +89,13 @@ def user_name() -> str:
 
 
 @lru_cache(maxsize=8)
-def _site_files(directory: str | None) -> dict[str, str]:
+def _site_files(directory: str | None, *names: str) -> dict[str, str]:
     if not directory:
         return {}
     from xml.etree import ElementTree
 
     found = {}
-    for name in ("core-site.xml", "hdfs-site.xml"):
+    for name in names:
         path = os.path.join(directory, name)
         try:
             entries = ElementTree.parse(path).iter("property") if os.path.exists(path) else ()

@@ -10,6 +10,7 @@ from lochan.catalog.store import DatabaseEntry, TableEntry
 from lochan.core.errors import AnalysisError, LochanError, quoted
 from lochan.core.settings import Options
 from lochan.planning.statement import Statement
+from lochan.storage.hadoop import hive_configuration
 from lochan.tables.hudi import hive_sync
 from lochan.tables.hudi.table import HudiTable
 from lochan.tables.hudi.table_config import QUERY_TYPE
@@ -28,9 +29,7 @@ def synced(
     if not hive_sync.is_enabled(options):
         yield
         return
-    settings = statement.settings
-    session = Options((key.removeprefix("spark.hadoop."), settings[key]) for key in settings)
-    hive_sync.check(session | options)
+    hive_sync.check(Options(hive_configuration(statement.settings)) | options)
     _changes(statement, table, options, name)
     yield
     import logging
