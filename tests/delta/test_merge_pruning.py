@@ -1,6 +1,7 @@
-"""A MERGE opens only the files whose keys its source can match."""
+"""Row changes open only the files that can match, and compute no more than they need."""
 
 import json
+import random
 
 import pytest
 
@@ -58,3 +59,31 @@ def test_a_null_key_still_matches_under_null_safe_equality(db):
     merge = f"merge into t using ({source}) s on t.k <=> s.k and t.n = s.n {UPSERT}"
     assert rows(db, merge) == [(100, 100, 0, 0)]
     assert rows(db, "select v from t where k is null") == [("new",)]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_sparse_changes_take_each_row_from_its_own_file(db, seed):
+    """Positions alone narrow the scan, and every file has rows at the same ones."""
+    features = "delta.enableDeletionVectors = true, delta.enableChangeDataFeed = true"
+    db.sql(f"create table t (k bigint, n bigint, v string) using delta tblproperties ({features})")
+    for start in (0, 500, 1000):
+        db.sql(f"insert into t select id, id * 3, 'old' from range({start}, {start + 500})")
+    gone, *keys = random.Random(seed).sample(range(1500), 30)
+    db.sql(f"delete from t where k = {gone}")
+    db.sql(f"update t set v = 'new' where k in ({gone}, {', '.join(map(str, keys))})")
+    expected = [(k, k * 3, "new" if k in keys else "old") for k in range(1500) if k != gone]
+    assert sorted(rows(db, "select * from t")) == expected
+    before = "select k, n, v from table_changes('t', 5) where _change_type = 'update_preimage'"
+    assert sorted(rows(db, before)) == [(k, k * 3, "old") for k in sorted(keys)]
+
+
+def test_rows_that_are_not_written_break_no_constraint(db):
+    db.sql("create table t (k bigint, v string not null) using delta")
+    db.sql("insert into t values (1, 'a'), (2, 'b'), (3, 'c'), (4, 'd')")
+    db.sql("create temp view s(k, v) as values (1L, null), (2L, 'x'), (3L, null), (5L, 'y')")
+    db.sql(
+        """merge into t using s on t.k = s.k
+        when matched and s.k = 1 then delete when matched and s.k = 2 then update set *
+        when not matched then insert * when not matched by source then delete"""
+    )
+    assert sorted(rows(db, "select * from t")) == [(2, "x"), (3, "c"), (5, "y")]

@@ -2,9 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
-from contextvars import copy_context
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
@@ -97,29 +96,25 @@ class DataWriter:
         return is_plain and not (self.tracked or self._most_rows > 0 or schema.mapping_mode == "id")
 
     def splice(
-        self, files: Sequence[AddFile], edit_of: Callable[[int], "Edit | None"]
+        self, files: Mapping[int, AddFile], edit_of: Callable[[int], "Edit | None"]
     ) -> dict[int, AddFile]:
-        """The edited file for the index of each one that allows it."""
+        """The edited file for the key of each one that allows it."""
         from lochan.tables.delta import splicing
 
         table, codec = self._table, arrow_codec(self._compression)
 
-        def spliced(index: int) -> WrittenFile | None:
-            if (edit := edit_of(index)) is None:
+        def spliced(key: int) -> WrittenFile | None:
+            if (edit := edit_of(key)) is None:
                 return None
-            name = table.storage.readable_now(paths.absolute(files[index].path, table.location))
+            name = table.storage.readable_now(paths.absolute(files[key].path, table.location))
             target, leaves = f"{staging}/{uuid4()}", self._statistics.leaves
             return splicing.splice(name, self._schema, edit, target, codec, FOOTER, leaves)
 
         self._announce()
         with table.storage.staging(table.location) as staging:
-            threads = min(os.cpu_count() or 1, _MOST_SPLICES)
-            context = copy_context()  # through which the statement is cancelled
-            found = in_parallel(
-                lambda i: context.copy().run(spliced, i), range(len(files)), threads
-            )
-            written = {index: file for index, file in enumerate(found) if file}
-            known = [files[index].partition_values for index in written]
+            found = in_parallel(spliced, files, min(os.cpu_count() or 1, _MOST_SPLICES))
+            written = {key: file for key, file in zip(files, found, strict=True) if file}
+            known = [files[key].partition_values for key in written]
             placed = self._place((), "part", list(written.values()), known)
         return dict(zip(written, self._added(placed), strict=True))
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from lochan.tables.delta.transaction import DeltaTransaction
 
 _NO_VALUE = literal(None, t.LONG)
+_SPARSE = 8  # rows of a file for each that is wanted
 
 
 class RowEditor:
@@ -87,7 +88,8 @@ class RowEditor:
         kept = sorted({*kept} - self._splice(changes, kept))
         if not kept:
             return []
-        rows = apply_changes(self._stored(self._files(kept)), 2, changes)
+        stored = self._stored(self._files(kept), self._transaction.rewritten_fields)
+        rows = apply_changes(stored, 2, changes)
         *columns, was_updated = rows.output[2:]
         items: list[Column | tuple[str, Expression]] = list(columns)
         if self._transaction.writer.tracked:
@@ -102,29 +104,50 @@ class RowEditor:
         files = self._files(numbers)
         adds = index.add_actions(files, with_stats=False)
         counts = index.row_counts(files)["estimate"].to_pylist()
-        chosen = [
-            place
-            for place, (add, rows) in enumerate(zip(adds, counts, strict=True))
+        large = {
+            number: add
+            for number, add, rows in zip(numbers, adds, counts, strict=True)
             if not add.deletion_vector and not is_small(rows, add.size)
-        ]
-        if not chosen:
+        }
+        if not large:
             return set()
         from lochan.tables.delta.splicing import physical_edit
         from lochan.tables.splice.edits import Edit, edit_of
 
-        def edit(which: int) -> Edit | None:
-            place = chosen[which]
-            found = edit_of(self._engine, changes, numbers[place])
-            values = (column[place] for column in files.columns)
+        def edit(number: int) -> Edit | None:
+            found = edit_of(self._engine, changes, number)
+            values = (column[number] for column in index.files.columns)
             partition = dict(zip(index.schema.partition_columns, values, strict=False))
             return found and physical_edit(index.schema, found, partition)
 
-        spliced = transaction.writer.splice([adds[place] for place in chosen], edit)
+        spliced = transaction.writer.splice(large, edit)
         transaction.add_files(list(spliced.values()))
-        return {numbers[chosen[which]] for which in spliced}
+        return set(spliced)
 
     def _mask(self, changes: RowChanges, touched: op.Operator) -> list[op.Operator]:
         """Adds the changed rows to their files' deletion vectors. Gives the updated rows."""
+        transaction = self._transaction
+        files = self._add_to_vectors(touched)
+        # Readers tell a plain deletion from the vectors themselves.
+        if self._records and transaction.kind in ("update", "merge"):
+            self._record(changes, touched, files)
+        if changes.updates is None:
+            return []
+        updates, tracked = changes.updates, transaction.writer.tracked
+        values = dict(zip(changes.updated, updates.output[2:], strict=True))
+        missing = [field for field in transaction.schema.fields if field.name not in values]
+        missing += [row_tracking.ROW_ID] if tracked else []
+        if missing:
+            stored = self._stored_near(updates, changes.num_updated, files, missing)
+            values |= {column.name: column for column in stored.output[2:]}
+            updates = op.join(stored, updates, "inner", same_row(stored.output[:2], updates))
+        items: list[Column | tuple[str, Expression]] = [values[name] for name in self._names]
+        if tracked:
+            items += [values[row_tracking.ROW_ID.name], ("version", _NO_VALUE)]
+        return [op.project(updates, items)]
+
+    def _add_to_vectors(self, touched: op.Operator) -> pa.Table:
+        """Gives the files that have these rows. One that is left with none is removed."""
         transaction, table = self._transaction, self._transaction.table
         number, position = touched.output
         listed = AggregateCall(t.ArrayType(t.LONG), False, "list", (position,))
@@ -150,26 +173,11 @@ class RowEditor:
         if masked:
             vectors = transaction.writer.write_deletion_vectors(bitmaps)
             transaction.set_deletion_vectors(masked, vectors, stats)
-        # Readers tell a plain deletion from the vectors themselves.
-        if self._records and transaction.kind in ("update", "merge"):
-            self._record(changes, touched, files)
-        if changes.updates is None:
-            return []
-        updates, tracked = changes.updates, transaction.writer.tracked
-        values = dict(zip(changes.updated, updates.output[2:], strict=True))
-        missing = [field for field in transaction.schema.fields if field.name not in values]
-        missing += [row_tracking.ROW_ID] if tracked else []
-        if missing:
-            stored = self._stored(files, missing)
-            values |= {column.name: column for column in stored.output[2:]}
-            updates = op.join(stored, updates, "inner", same_row(stored.output[:2], updates))
-        items: list[Column | tuple[str, Expression]] = [values[name] for name in self._names]
-        if tracked:
-            items += [values[row_tracking.ROW_ID.name], ("version", _NO_VALUE)]
-        return [op.project(updates, items)]
+        return files
 
     def _record(self, changes: RowChanges, touched: op.Operator, files: pa.Table) -> None:
-        stored = self._stored(files, self._transaction.schema.fields)
+        count = changes.num_deleted + changes.num_updated
+        stored = self._stored_near(touched, count, files, self._transaction.schema.fields)
         affected = op.join(stored, touched, "semi", same_row(stored.output[:2], touched))
         with self._engine.materialize(affected) as old:
             ids, columns = old.output[:2], old.output[2:]
@@ -187,12 +195,19 @@ class RowEditor:
                 parts.append(_labelled(inserts, inserts.output, "insert"))
             self._transaction.writer.write_changes(op.union_all(parts))
 
-    def _stored(
-        self, files: pa.Table, fields: Sequence[t.StructField] | None = None
+    def _stored(self, files: pa.Table, fields: Sequence[t.StructField]) -> op.Operator:
+        wanted = (FILE_NUMBER, POSITION, *fields)
+        return self._transaction.index.scan(files, list(map(column_for, wanted)))
+
+    def _stored_near(
+        self, rows: op.Operator, count: int, files: pa.Table, fields: Sequence[t.StructField]
     ) -> op.Operator:
-        transaction = self._transaction
-        wanted = (FILE_NUMBER, POSITION, *(fields or transaction.rewritten_fields))
-        return transaction.index.scan(files, list(map(column_for, wanted)))
+        """For a join to these few rows. DuckDB filters a scan only by a join with a single key."""
+        stored = self._stored(files, fields)
+        if count * _SPARSE > max(self._transaction.index.row_counts(files)["estimate"].to_pylist()):
+            return stored
+        positions = op.project(rows, [("position", rows.output[1])])
+        return op.join(stored, positions, "semi", same_row(stored.output[1:2], positions))
 
     def _files(self, numbers: Sequence[int]) -> pa.Table:
         return take(self._transaction.index.files, longs(numbers))
