@@ -45,6 +45,27 @@ def test_delta(db, delta_spark, tmp_path):
     assert_same(db.sql(bounds.format("twin")), delta_spark.sql(bounds.format(table)))
 
 
+def test_dictionary_pages(db, delta_spark, tmp_path):
+    """Runs, NULLs and indexes of many widths, in pages that are long or hold a single value."""
+    columns = "id, id div 300 runs, id % 3000 many, string(nullif(id div 90 % 3, 1)) gaps"
+    rows = f"select {columns}, if(id = 7, 1.5D, null) rare from range(0, 45001, 1, 1)"
+    table = f"delta.`{tmp_path / 't'}`"
+    delta_spark.sql(f"create table {table} using delta as {rows}")
+    db.sql(
+        f"create table twin using delta tblproperties (delta.enableRowTracking = true) as {rows}"
+    )
+    for name in (table, "twin"):
+        db.sql(f"delete from {name} where id between 40001 and 45000")
+        db.sql(f"update {name} set many = -id, gaps = null where id % 101 = 0 and id < 999")
+        db.sql(f"delete from {name} where id % 3000 = 5")
+    assert writers((tmp_path / "t").glob("*.parquet")) == {"parquet-mr"}
+    sums = "select count(*), sum(hash(id, runs, many, gaps, rare)) from {}"
+    for is_vectorized in ("false", "true"):
+        delta_spark.sql(f"set spark.sql.parquet.enableVectorizedReader = {is_vectorized}")
+        for query in (sums, "select * from {} where many < 0 or runs = 133 or rare > 0"):
+            assert_same(db.sql(query.format("twin")), delta_spark.sql(query.format(table)))
+
+
 def test_copied_loads(db, delta_spark, tmp_path, monkeypatch):
     monkeypatch.setattr("lochan.engine.direct_scan.LARGE_ROWS", 1)
     nested = f"select id, pair, dict, grid, points from ({ROWS})"

@@ -18,7 +18,8 @@ import pytest
 
 from lochan.core.errors import ExecutionError
 from lochan.engine import parquet_metadata as m
-from lochan.tables.splice import patches
+from lochan.tables.splice import dictionaries, patches
+from lochan.tables.splice.chunks import FileWriter, from_pages
 from lochan.tables.splice.edits import Edit
 from lochan.tables.splice.encoding import Encoder, encoded
 from lochan.tables.splice.source import open_source
@@ -221,6 +222,46 @@ def test_a_value_that_goes_leaves_no_trace(tmp_path, dictionary, secret, edit):
     table = pa.table({"s": [secret if row == 55 else "ln"[row % 2] for row in range(100)]})
     spliced(tmp_path, table, edit, use_dictionary=dictionary, write_page_index=True)
     assert b"secret" not in (tmp_path / "new").read_bytes()
+
+
+@pytest.mark.parametrize("entries", [1, 2, 200, 3000, 70_000])
+def test_indexes_of_every_width_with_runs_and_nulls(tmp_path, entries):
+    rng = np.random.default_rng(entries)
+    runs = np.repeat(rng.integers(-1, entries, 300), rng.choice([1, 7, 8, 70, 200], 300))
+    numbers = np.concatenate([runs, np.arange(entries)])
+    table = pa.table({"a": pa.array(numbers, mask=numbers < 0)})
+    old, new = str(tmp_path / "old"), str(tmp_path / "new")
+    pq.write_table(table, old, data_page_version="1.0")
+    deleted = np.unique(rng.integers(0, len(table), 50))
+    open_source(old).splice(new, Edit(deleted), "snappy")
+    expected = table.take(np.delete(np.arange(len(table)), deleted))
+    assert pq.read_table(new) == expected
+    with duckdb.connect() as connection:
+        assert connection.read_parquet(new).to_arrow_table() == expected
+    assert open_source(new).groups[0].chunks[0].pages()[-1].uses_dictionary
+    check_footer(new)
+
+
+def test_a_dictionary_that_would_grow_too_large_is_given_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(dictionaries, "_MOST_BYTES", 100)
+    long = "x" * 2**21
+    _, new = spliced(tmp_path, pa.table({"s": ["a", "b"] * 2000}), update(5, s=long))
+    assert pq.read_table(new.path)["s"].to_pylist() == [*"ababa", long, *"ab" * 1997]
+    assert not new.groups[0].chunks[0].pages()[-1].uses_dictionary
+
+
+def test_a_plain_page_among_those_of_a_dictionary(tmp_path):
+    """No known writer does that, but the format allows it."""
+    table, path = pa.table({"a": pa.array([7, 8, 9], pa.int32())}), str(tmp_path / "old")
+    footer, [coded] = encoded(table, "none")
+    dictionary, page = coded.pages()
+    [plain] = encoded(table, "none", use_dictionary=False)[1][0].pages()
+    with open(path, "wb") as file:
+        writer = FileWriter(file)
+        writer.add_group(6, [from_pages(coded.meta, [dictionary, plain, page])])
+        writer.finish(footer, {})
+    open_source(path).splice(path + "2", Edit(np.array([1])), "none")
+    assert pq.read_table(path + "2")["a"].to_pylist() == [7, 9, 7, 8, 9]
 
 
 def test_a_new_nan_drops_the_bounds(tmp_path):

@@ -1,5 +1,8 @@
 """A column chunk as bytes: cut into pages, put together from pages, and placed in a file."""
 
+import io
+import os
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import BinaryIO
@@ -11,6 +14,8 @@ from msgspec.structs import replace
 from lochan.engine import parquet_metadata as m
 from lochan.engine.thrift_codec import Decoder, encode
 from lochan.tables.splice.schema import leaf_paths
+
+_UNSENT_BYTES = 4 * 2**20
 
 
 class Page(Struct, frozen=True, gc=False):
@@ -94,13 +99,8 @@ def chunks_of(file: memoryview, group: m.RowGroup) -> list[Chunk]:
     return [_stored(file, column.meta_data) for column in group.columns if column.meta_data]
 
 
-def start_of(meta: m.ColumnMetaData) -> int:
-    """Writers have marked the lack of either page with an offset of 0."""
-    return min(filter(None, (meta.dictionary_page_offset, meta.data_page_offset)))
-
-
 def _stored(file: memoryview, meta: m.ColumnMetaData) -> Chunk:
-    start = start_of(meta)
+    start = m.start_of(meta)
     data = file[start : start + meta.total_compressed_size]
     if len(data) < meta.total_compressed_size:
         raise OSError("A column chunk runs past the end of the file.")
@@ -141,7 +141,7 @@ class FileWriter:
 
     def __init__(self, target: BinaryIO) -> None:
         self.rows, self.size = 0, target.write(m.MAGIC)
-        self._target = target
+        self._target, self._sent = target, 0
         self._groups: list[m.RowGroup] = []
         self._filters: list[tuple[m.ColumnMetaData, memoryview]] = []
 
@@ -156,6 +156,7 @@ class FileWriter:
             self.size += sum(map(self._target.write, chunk.parts))
             size += meta.total_uncompressed_size
             columns.append(m.ColumnChunk(meta_data=meta))
+            self._send()
         self.rows += rows
         self._groups.append(m.RowGroup(columns, size, rows, None, start, self.size - start))
 
@@ -172,3 +173,10 @@ class FileWriter:
         footer = replace(like, num_rows=self.rows, row_groups=self._groups)
         footer.key_value_metadata = [m.KeyValue(*pair) for pair in entries.items()] or None
         return self.size + self._target.write(m.file_ending(footer))
+
+    def _send(self) -> None:
+        """Has Linux start writing to the disk, so that the commit's sync finds little left."""
+        is_file = isinstance(self._target, io.BufferedWriter)
+        if sys.platform == "linux" and is_file and self.size - self._sent > _UNSENT_BYTES:
+            os.posix_fadvise(self._target.fileno(), self._sent, 0, os.POSIX_FADV_DONTNEED)
+            self._sent = self.size

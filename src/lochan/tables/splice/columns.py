@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from lochan.engine import parquet_metadata as m
 from lochan.tables.splice.chunks import Chunk, FileWriter
 from lochan.tables.splice.encoding import encoded
-from lochan.tables.splice.schema import Field, fields_of, shape
+from lochan.tables.splice.schema import Field, fields_of, leaf_paths, shape
 
 _BATCH_ROWS = 131_072
 
@@ -26,8 +26,11 @@ class Column(Field, frozen=True, dict=True):
     @cached_property
     def is_encodable(self) -> bool:
         """Whether Arrow lays its values out as the file does."""
-        footer, _ = self._encoded(pa.nulls(0, self.field.type), "none", False)
-        return shape(footer.schema[1:]) == shape(self.elements)
+        return shape(self._as_written) == shape(self.elements)
+
+    @cached_property
+    def _as_written(self) -> list[m.SchemaElement]:
+        return self._encoded(pa.nulls(0, self.field.type), "none", False)[0].schema[1:]
 
     @cached_property
     def physical(self) -> "Column":
@@ -61,9 +64,18 @@ class Column(Field, frozen=True, dict=True):
         if rows:
             raise OSError(f"The pages of {self.name} do not agree with the footer.")
 
-    def encode(self, values: pa.Array, codec: str, dictionary: bool, **more: str) -> list[Chunk]:
+    def encode(self, values: pa.Array, codec: str, dictionary: bool) -> list[Chunk]:
         """A chunk for each leaf."""
-        return self._encoded(values, codec, dictionary, **more)[1]
+        return self._encoded(values, codec, dictionary)[1]
+
+    def encode_like(self, chunks: Sequence[Chunk], values: pa.Array, codec: str) -> list[Chunk]:
+        """With a dictionary for each leaf whose chunk has one."""
+        coded = [
+            ".".join(element.name.decode() for element in path)
+            for path, chunk in zip(leaf_paths(self._as_written), chunks, strict=True)
+            if chunk.meta.dictionary_page_offset is not None
+        ]
+        return self._encoded(values, codec, coded)[1]
 
     def _reader(self, chunks: Sequence[Chunk], rows: int, as_dictionary: bool) -> pq.ParquetReader:
         # With 64-bit offsets, a chunk of any size is one array.
@@ -80,7 +92,7 @@ class Column(Field, frozen=True, dict=True):
         return pq.ParquetFile(source, coerce_int96_timestamp_unit="us", **options)
 
     def _encoded(
-        self, values: pa.Array, codec: str, dictionary: bool, **more: str
+        self, values: pa.Array, codec: str, dictionary: bool | list[str]
     ) -> tuple[m.FileMetaData, list[Chunk]]:
         leaves = [element for element in self.elements if not element.num_children]
         return encoded(
@@ -91,7 +103,6 @@ class Column(Field, frozen=True, dict=True):
             store_decimal_as_integer=any(
                 leaf.precision and leaf.type in (m.INT32, m.INT64) for leaf in leaves
             ),
-            **more,
         )
 
 

@@ -49,12 +49,12 @@ class Coded:
     def edited(
         self, edit: ColumnEdit, codec: str, stale: Iterable[range], every: Iterable[range]
     ) -> Chunk | None:
-        """Each range of pages in `stale` becomes one page, and the others stay. None has no rows.
+        """Each range of pages in `stale` becomes one page. None if no row is left.
 
         If an entry falls out of use it must go, which moves the indexes of `every` page.
         """
         entries, codes = self._updated(edit)
-        left = np.delete(codes, edit.deleted) if len(edit.deleted) else codes
+        left = edit.without_deleted(codes)
         if not len(left):
             return None
         used = _used(left, len(entries))
@@ -97,7 +97,7 @@ class Coded:
         count, levels = len(codes), b""
         if self._column.elements[0].repetition_type != m.REQUIRED:
             levels = hybrid.repeated(1, count, 1)
-            if not codes.all():
+            if not codes.min():
                 levels, codes = hybrid.encode(codes > 0, 1), codes[codes > 0]
             levels = len(levels).to_bytes(4, "little") + levels
         content = levels + bytes([width]) + hybrid.encode(codes - 1, width)

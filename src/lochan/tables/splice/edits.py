@@ -64,14 +64,15 @@ class ColumnEdit(Struct, frozen=True):
         return pa.concat_arrays([as_stored(chunk, target) for chunk in self.values.chunks])
 
     def applied_to(self, old: pa.Array) -> pa.Array:
-        if not self:
-            return old
         if not len(self.updated):
-            return old.filter(all_but(self.deleted, len(old)))
+            return old.filter(all_but(self.deleted, len(old))) if self else old
         sources = np.arange(len(old))
         sources[self.updated] = np.arange(len(old), len(old) + len(self.updated))
-        old = pa.concat_arrays([old, self.values_as(old.type)])
-        return old.take(from_numpy(np.delete(sources, self.deleted)))
+        both = pa.concat_arrays([old, self.values_as(old.type)])
+        return both.take(from_numpy(self.without_deleted(sources)))
+
+    def without_deleted(self, rows: np.ndarray) -> np.ndarray:
+        return np.delete(rows, self.deleted) if len(self.deleted) else rows
 
 
 def edit_of(engine: Engine, changes: RowChanges, number: int) -> Edit | None:

@@ -21,16 +21,19 @@ RUN_ROWS = 65_536  # decoded at once, which keeps them in the processor's cache
 def edited(
     column: Column, chunks: Sequence[Chunk], rows: int, edit: ColumnEdit, codec: str
 ) -> Sequence[Chunk]:
+    is_new = 2 * len(edit.updated) > rows  # then the old values tell little of how to encode
     if len(column.elements) == 1:  # a page of a repeated field need not end with a row
         column = column if len(edit.updated) else column.physical
         pages = _Pages(column, chunks[0], edit)
-        # If most values are new, the old ones tell little of how to encode them.
-        if pages.are_usual and 2 * len(edit.updated) <= rows:
+        if pages.are_usual and not is_new:
             return [pages.edited(codec)]
     old = column.decode(chunks, rows)
     if _changes_nothing(edit, old):
         return chunks
-    return column.encode(edit.applied_to(old), codec, dictionary=True)
+    new = edit.applied_to(old)
+    if is_new:
+        return column.encode(new, codec, dictionary=True)
+    return column.encode_like(chunks, new, codec)
 
 
 def constant(column: Column, rows: int, text: str | None, codec: str) -> Sequence[Chunk]:
