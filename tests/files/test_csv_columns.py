@@ -54,7 +54,7 @@ def as_large(monkeypatch):
         monkeypatch.setattr(
             csv_columns, "split_strictly", lambda *a: results.append(split(*a)) or results[-1]
         )
-        monkeypatch.setattr("lochan.tables.files.csv._LARGE_BYTES", 0)
+        monkeypatch.setattr("lochan.tables.files.textual._LARGE_BYTES", 0)
         monkeypatch.setattr("lochan.tables.files.lines.blocks", lambda *_: iter(blocks))
         return results
 
@@ -120,3 +120,16 @@ def test_load_and_failure(db, tmp_path, as_large, monkeypatch):
     assert db.sql("select * from t").to_arrow().to_pydict() == expected
     with pytest.raises(LochanError, match="malformed: x,c"):
         db.sql("insert into t select s, n from failfast")
+
+
+@pytest.mark.parametrize("options", ["", ", timeZone 'Asia/Tokyo', dateFormat 'yyyy-dd-MM'"])
+def test_times_in_json(db, tmp_path, as_large, options):
+    texts = ['"2024-02-03"', '"2024-02-03T04:05:06Z"', '"2024-02-03 04:05"', '"soon"', "7", "null"]
+    blocks = [f'{{"d": {x}, "t": {x}, "n": {x}, "s": {{"t": {x}}}}}\n'.encode() for x in texts]
+    (tmp_path / "in.json").write_bytes(b"".join(blocks))
+    columns = "d date, t timestamp, n timestamp_ntz, s struct<t: timestamp>, _corrupt_record string"
+    db.sql(f"create table t ({columns}) using json options (path '{tmp_path}/in.json'{options})")
+    expected = db.sql("select * from t").to_arrow().to_pylist()
+    as_large(blocks)
+    assert db.sql("select * from t").to_arrow().to_pylist() == expected
+    assert [row["t"] is None for row in expected] == [False, False, False, True, False, True]

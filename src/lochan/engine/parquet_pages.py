@@ -17,6 +17,7 @@ from lochan.engine.parquet_write import ParquetLayout, WrittenFile, arrow_codec
 
 RUN_VALUES = 256
 _PAGE_BYTES = 100 * 2**20  # DuckDB starts another page after this many
+_SNAPPY_RATIO = 22  # at most: three bytes repeat up to 64
 
 
 def without_short_pages(
@@ -26,7 +27,8 @@ def without_short_pages(
     types = list(t.nested_types(layout.schema))
     repeated = any(isinstance(nested, t.ArrayType | t.MapType) for nested in types)
     # One value is never bit-packed, and no Spark that has the fault reads a variant.
-    listed = ", ".join(file_literal(f.path) for f in files if f.rows > (0 if repeated else 1))
+    suspects = (f for f in files if f.rows > (0 if repeated else 1) and not _is_safe(f, layout))
+    listed = ", ".join(file_literal(file.path) for file in suspects)
     if not listed or t.VARIANT in types:
         return files
     # What is bit-packed is a dictionary's indexes, and levels that are not all the same.
@@ -39,6 +41,12 @@ def without_short_pages(
     )
     short = {path for (path,) in found}
     return [_rewritten(file, layout) if file.path in short else file for file in files]
+
+
+def _is_safe(file: WrittenFile, layout: ParquetLayout) -> bool:
+    """Whether each column is known to be one long page, which saves reading the footer."""
+    is_small = layout.compression == "snappy" and file.size * _SNAPPY_RATIO < _PAGE_BYTES
+    return is_small and file.row_groups == 1 and file.rows >= RUN_VALUES
 
 
 def _rewritten(file: WrittenFile, layout: ParquetLayout) -> WrittenFile:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -50,6 +51,7 @@ class WrittenFile(Struct, frozen=True):
     size: int
     partition: tuple[str | None, ...]
     statistics: Mapping[tuple[str, ...], ColumnStatistics]  # by the path to each leaf
+    row_groups: int | None = None
 
 
 def check_storable(layout: ParquetLayout) -> None:
@@ -99,20 +101,23 @@ def copy_statement(
 
 
 def written_file(report: Sequence[Any], layout: ParquetLayout) -> WrittenFile:
-    path, rows, size, _, columns, partition, *_ = report
+    path, rows, size, _, columns, partition, more = report
     statistics = {
-        tuple(name.replace('""', '"') for name in re.findall(r'"((?:[^"]|"")*)"', leaf)): (
-            ColumnStatistics(
-                int(found["null_count"]) if "null_count" in found else None,
-                found.get("min"),
-                found.get("max"),
-                found.get("has_nan") == "true",
-            )
+        _leaf_path(leaf): ColumnStatistics(
+            int(found["null_count"]) if "null_count" in found else None,
+            found.get("min"),
+            found.get("max"),
+            found.get("has_nan") == "true",
         )
         for leaf, found in (columns or {}).items()
     }
     values = tuple(partition[key] for key in _partition_keys(layout))
-    return WrittenFile(path, rows, size, values, statistics)
+    return WrittenFile(path, rows, size, values, statistics, more["row_group_count"])
+
+
+@lru_cache(maxsize=4096)
+def _leaf_path(quoted: str) -> tuple[str, ...]:
+    return tuple(name.replace('""', '"') for name in re.findall(r'"((?:[^"]|"")*)"', quoted))
 
 
 def bound_text(value: Any, data_type: t.DataType) -> str | None:

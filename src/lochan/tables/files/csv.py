@@ -22,19 +22,12 @@ from lochan.storage.base import Entry
 from lochan.tables.files import lines
 from lochan.tables.files.csv_records import Piece, pieces, records_of, without
 from lochan.tables.files.format import Reading
-from lochan.tables.files.textual import TextualFormat, by_mode, cannot_hold, stream
+from lochan.tables.files.textual import TextualFormat, by_mode, cannot_hold, is_large, stream
 
 _SAMPLE = 1000  # records, which show most of the columns that are strings
-_LARGE_BYTES = 2**20
 _WIDE = 100  # columns
 # DuckDB's search for common subexpressions is quadratic, and does not enter a CASE.
 _UNSHARED = "CASE WHEN random() < 2 THEN $0 END"
-
-
-def _is_large(reading: Reading) -> bool:
-    """Arrow takes a piece of one file at a time, and may need a query for each."""
-    sizes = reading.files["size"].to_pylist()
-    return bool(sum(sizes) >= _LARGE_BYTES * max(len(sizes) / 4, 1))
 
 
 class Csv(TextualFormat):
@@ -92,7 +85,7 @@ class Csv(TextualFormat):
             return (without(header, piece, self._options) for piece in self._data(path, None))
 
         texts = witnesses = self._texts(self._records(reading, read), places)
-        if _is_large(reading):
+        if is_large(reading):
             from lochan.tables.files.csv_columns import Columns
 
             columns = Columns(self.table.engine, self._options, width, places)
@@ -151,7 +144,7 @@ class Csv(TextualFormat):
         prunes = settings.boolean("spark.sql.csv.parser.columnPruning.enabled")
         prunes = options.given.boolean("columnPruning", prunes and not options.multi_line)
         counts = not prunes or len(stored) == len(names)
-        if stored and _is_large(reading):
+        if stored and is_large(reading):
             return self._scan_with_arrow(reading, names, stored, counts)
         rows: op.Operator = self._records(reading, lambda path: self._data(path, names))
         record = rows.output[0]

@@ -87,7 +87,7 @@ def _spanning(
         if size < needed and block is not None:
             continue
         text = lines.check_length(newline.join(pending), path)
-        found = lines.split(text, newline)
+        found = lines.split(text.encode(), newline)
         is_whole = pc.match_substring_regex(found, f"^{dialect.patterns()[1]}$")
         pending, size, needed = [], 0, 0
         if not is_whole.false_count:

@@ -7,20 +7,19 @@ from functools import cached_property, partial
 import pyarrow as pa
 
 from lochan.core import types as t
-from lochan.functions.casts.nested import get_field
 from lochan.functions.json.inference import Inference
 from lochan.functions.json.reading import is_malformed, typed_value
 from lochan.functions.json.records import RecordReader, held_type
 from lochan.functions.json.syntax import Syntax
 from lochan.functions.json.writing import JsonWriter
-from lochan.functions.text_options import TextOptions
+from lochan.functions.text_options import PATTERNS, TextOptions
 from lochan.plan import build
 from lochan.plan import operators as op
 from lochan.plan.typed import Expression, new_column
 from lochan.storage.base import Entry
 from lochan.tables.files import lines
 from lochan.tables.files.format import Reading
-from lochan.tables.files.textual import TextualFormat, by_mode, stream
+from lochan.tables.files.textual import TextualFormat, by_mode, is_large, stream
 
 # Gives some records as they are parsed, and as they are shown if malformed.
 Piece = Callable[[], tuple[pa.Array, pa.Array]]
@@ -54,20 +53,39 @@ class Json(TextualFormat):
         RecordReader(data, syntax, in_file=True)  # refuses a type now, and not on the first row
         shows_text = len(stored) < len(reading.stored) or options.mode == "FAILFAST"
 
+        exactly = partial(typed_value, options=options)
+        # Arrow can convert a time that is not nested. Any other is still text for the engine.
+        times = {i: c.type for i, c in enumerate(stored) if c.type in PATTERNS}
+        times = times if is_large(reading) else {}
+
         def parse(piece: Piece) -> Sequence[pa.Array]:
             texts, sources = piece()
             found = RecordReader(data, syntax, in_file=True).read(texts)
             shown = sources.take(found.sources) if shows_text else pa.nulls(len(found.values))
-            return [found.values, found.is_bad, shown]
+            values, is_bad = found.values.flatten()[: len(stored)], found.is_bad
+            if times:
+                from lochan.tables.files.text_values import typed, with_faults
 
-        held, failed = new_column("held", held_type(data)), new_column("is_bad", t.BOOLEAN)
-        record = new_column("record", t.STRING)
-        values = {
-            c.id: typed_value(get_field(held, i), c.type, options) for i, c in enumerate(stored)
-        }
-        is_bad = build.any_of([failed, is_malformed(held, data, options)])
-        rows = stream(reading, [held, failed, record], self._pieces, parse)
-        return by_mode(reading, rows, values, is_bad, record, options)
+                given = [values[index] for index in times]
+                made = typed(self.table.engine, given, list(times.values()), options, exactly)
+                is_bad = with_faults(is_bad, given, made)
+                for index, value in zip(times, made, strict=True):
+                    values[index] = value
+            return [is_bad, shown, *values]
+
+        failed, record = new_column("is_bad", t.BOOLEAN), new_column("record", t.STRING)
+        for data_type in times.values():  # refuses a pattern now
+            exactly(record, data_type)
+        held, values, faults = [], dict[int, Expression](), list[Expression]([failed])
+        for index, column in enumerate(stored):
+            held.append(one := new_column("held", times.get(index) or held_type(column.type)))
+            if one.type == column.type:
+                values[column.id] = one
+            else:
+                values[column.id] = exactly(one, column.type)
+                faults.append(is_malformed(one, column.type, options))
+        rows = stream(reading, [failed, record, *held], self._pieces, parse)
+        return by_mode(reading, rows, values, build.any_of(faults), record, options)
 
     def _pieces(self, path: str) -> Iterator[Piece]:
         is_whole, encoding = self._options.multi_line, self.encoding
@@ -84,7 +102,7 @@ class Json(TextualFormat):
 
         def records(block: bytes) -> pa.Array:
             if is_whole:
-                return pa.array([block.removeprefix(codecs.BOM_UTF8)]).view(pa.string())
+                return lines.as_string(block.removeprefix(codecs.BOM_UTF8))
             return lines.split(lines.joined(block, self.separator), self.separator)
 
         if is_whole:

@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import logging
+import struct
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from lochan.storage.readable import open_readable, path_of
 _BLOCK = 1 << 21  # bytes
 _FIRST_BLOCK = 1 << 17  # small, for a look at how a file begins
 _LONGEST = 1 << 29  # characters: Arrow's strings end at 2 GiB
+_REPLACEMENT = "\ufffd".encode()
 # A codec's extension, and its encoder. Encoded pieces may follow each other in a file.
 CODECS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "none": ("", lambda data: data),
@@ -112,10 +114,21 @@ def check_length(record: str, path: str) -> str:
 
 def mended(block: bytes, path: str, encoding: str) -> bytes:
     """With a replacement character for each bad byte."""
-    if not block.isascii() and "\ufffd" in (text := block.decode(errors="replace")):
+    if block.isascii():
+        return block
+    try:
+        as_string(block).validate(full=True)
+    except pa.ArrowInvalid:
+        block = block.decode(errors="replace").encode()
+    if _REPLACEMENT[0] in block and _REPLACEMENT in block:  # one byte is far quicker to find
         warn_of_encoding(path, encoding)
-        return text.encode()
     return block
+
+
+def as_string(data: bytes) -> pa.Array:
+    """An array of one. `pa.array` would copy it, and import pandas."""
+    offsets = pa.py_buffer(struct.pack("<2i", 0, len(data)))
+    return pa.StringArray.from_buffers(1, offsets, pa.py_buffer(data))
 
 
 def joined(block: bytes, separator: str | None) -> bytes:
@@ -125,12 +138,11 @@ def joined(block: bytes, separator: str | None) -> bytes:
     return block.removesuffix((separator or "\n").encode())
 
 
-def split(text: bytes | str, separator: str | None) -> pa.Array:
+def split(text: bytes, separator: str | None) -> pa.Array:
     """Takes text as `joined` gives it, and does not look for bad bytes."""
     import pyarrow.compute as pc
 
-    whole = pa.array([text], pa.binary()).view(pa.string())
-    return pc.split_pattern(whole, separator or "\n").flatten()
+    return pc.split_pattern(as_string(text), separator or "\n").flatten()
 
 
 def _reader(file: IO[bytes], encoding: str) -> Callable[[int], bytes]:

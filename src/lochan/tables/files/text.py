@@ -36,7 +36,7 @@ class Text(TextualFormat):
         def read(path: str) -> Iterator[Sequence[pa.Array]]:
             if is_whole:
                 text = lines.mended(lines.whole(path, self.encoding), path, self.encoding)
-                yield [pa.array([text], pa.string())]
+                yield [lines.as_string(text)]
                 return
             for block in lines.blocks(path, self.encoding, self.separator):
                 text = lines.joined(lines.mended(block, path, self.encoding), self.separator)

@@ -22,7 +22,14 @@ from lochan.tables.side_by_side import side_by_side
 from lochan.tables.table import Table
 
 Partition = tuple[str | None, ...]
+_LARGE_BYTES = 2**20
 _LINE_BYTES = 100  # a guess, for planning joins
+
+
+def is_large(reading: Reading) -> bool:
+    """Whether to convert texts by pieces. No piece spans files, and each may need a query."""
+    sizes = reading.files["size"].to_pylist()
+    return bool(sum(sizes) >= _LARGE_BYTES * max(len(sizes) / 4, 1))
 
 
 def stream(

@@ -9,12 +9,14 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from lochan.engine import parquet_metadata as m
 from lochan.engine.parquet_pages import RUN_VALUES
-from lochan.tables.splice import bounds, repaging
+from lochan.tables.splice import bounds
 from lochan.tables.splice.chunks import Chunk, Page, from_pages
 from lochan.tables.splice.columns import Column
+from lochan.tables.splice.repaging import repaged
 from lochan.tables.splice.schema import leaf_paths
 from lochan.tables.splice.values import has_nan, without_unused
 
@@ -35,14 +37,12 @@ def verified(column: Column, chunks: Sequence[Chunk], rows: int, codec: str) -> 
     paths = list(leaf_paths(column.elements))
     checked, data = [], list[Page]()
     for chunk, path in zip(chunks, paths, strict=True):
-        pages = chunk.pages()
+        old_codec = m.CODEC_NAMES[chunk.meta.codec]
+        pages = [repaged(page, path, old_codec, codec) for page in chunk.pages()]
         data += (own := pages[pages[0].type == m.DICTIONARY_PAGE :])
-        if any(page.type == m.DICTIONARY_PAGE or not page.num_values for page in own):
+        if any(page.type != m.DATA_PAGE or not page.num_values for page in own):
             raise Unfit
-        if chunk.meta.codec == m.CODECS[codec] and all(p.type == m.DATA_PAGE for p in own):
-            checked.append(from_pages(chunk.meta, pages))
-        else:
-            checked.append(repaging.unpacked(chunk.meta, pages, path))
+        checked.append(from_pages(replace(chunk.meta, codec=m.CODECS[codec]), pages))
         if checked[-1].meta.num_values != chunk.meta.num_values:
             raise OSError(f"The pages of {column.name} do not agree with the footer.")
     is_coded = column.elements[0].type == m.BYTE_ARRAY and all(p.uses_dictionary for p in data)
@@ -58,11 +58,10 @@ def verified(column: Column, chunks: Sequence[Chunk], rows: int, codec: str) -> 
         if not column.is_encodable:
             raise Unfit
         checked = column.encode(column.decode(checked, rows), codec, dictionary=True)
-    found = [c if c.meta.codec == m.CODECS[codec] else repaging.packed(c, codec) for c in checked]
     kinds = (values.type for values in leaves_in(pa.nulls(0, column.field.type)))
-    for chunk, summary, kind in zip(found, summaries, kinds, strict=True):
+    for chunk, summary, kind in zip(checked, summaries, kinds, strict=True):
         chunk.meta.statistics = summary.statistics(chunk.meta.num_values, kind)
-    return found
+    return checked
 
 
 def leaves_in(values: pa.Array) -> Iterator[pa.Array]:

@@ -1,6 +1,12 @@
-"""Arrow converts a column of CSV texts, where it is sure to agree with Spark."""
+"""Values from the texts of large CSV and JSON files.
 
+Arrow converts a column where it is sure to agree with Spark, and a query does the others.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial, reduce
 
 import numpy as np
 import pyarrow as pa
@@ -8,8 +14,11 @@ import pyarrow.compute as pc
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
-from lochan.functions.csv.options import CsvOptions
-from lochan.functions.text_options import PATTERNS
+from lochan.engine.engine import Engine
+from lochan.functions.text_options import PATTERNS, TextOptions
+from lochan.functions.zones import from_local, zone_rule
+from lochan.plan import operators as op
+from lochan.plan.typed import Column, Expression, new_column
 
 _MOST_DIGITS = 38  # Arrow's decimals wrap around past these
 _DOUBLE_DIGITS = 15  # which a double tells apart, with room for a rounding
@@ -27,7 +36,59 @@ _ISO: dict[tuple[t.DataType, str], tuple[int, str]] = {
 }
 
 
-def converted(texts: pa.Array, data_type: t.DataType, options: CsvOptions) -> pa.Array | None:
+def typed(
+    engine: Engine,
+    texts: Sequence[pa.Array],
+    types: Sequence[t.DataType],
+    options: TextOptions,
+    exactly: Callable[[Expression, t.DataType], Expression],
+) -> list[pa.Array]:
+    """Columns of one type share a query, so that a wide file needs no more of them."""
+    zone, values = options.context.settings.time_zone, []
+    unfinished: dict[tuple[t.DataType, t.DataType], list[int]] = defaultdict(list)
+    for index, (text, data_type) in enumerate(zip(texts, types, strict=True)):
+        value = converted(text, data_type, options)
+        if value is None:
+            unfinished[t.STRING, data_type].append(index)
+        elif value.type != to_arrow(data_type):
+            if zone_rule(zone) == 0:
+                value = value.view(to_arrow(data_type))
+            else:
+                unfinished[t.TIMESTAMP_NTZ, data_type].append(index)
+        values.append(text if value is None else value)
+
+    def finished(data_type: t.DataType, held: Column) -> Expression:
+        return exactly(held, data_type) if held.type == t.STRING else from_local(held, zone)
+
+    for (held, data_type), indexes in unfinished.items():
+        given, rows = pa.concat_arrays([values[index] for index in indexes]), len(texts[0])
+        found = computed(engine, given, held, partial(finished, data_type))
+        for number, index in enumerate(indexes):
+            values[index] = found.slice(number * rows, rows)
+    return values
+
+
+def with_faults(
+    is_bad: pa.Array, texts: Sequence[pa.Array], values: Sequence[pa.Array]
+) -> pa.Array:
+    """Also true where a text gave no value."""
+    faults = (
+        pc.and_(value.is_null(), text.is_valid())
+        for text, value in zip(texts, values, strict=True)
+        if value.null_count > text.null_count and value.type != pa.null()
+    )
+    return reduce(pc.or_, faults, is_bad)
+
+
+def computed(
+    engine: Engine, given: pa.Array, data_type: t.DataType, make: Callable[[Column], Expression]
+) -> pa.Array:
+    column = new_column("given", data_type)
+    rows = op.ArrowScan((column,), pa.table([given], [""]))
+    return engine.collect(op.project(rows, [("made", make(column))]))[0].combine_chunks()
+
+
+def converted(texts: pa.Array, data_type: t.DataType, options: TextOptions) -> pa.Array | None:
     """None unless all are of the type. A TIMESTAMP that names no zone is given without one."""
     if data_type == t.STRING:
         return texts
@@ -46,27 +107,10 @@ def converted(texts: pa.Array, data_type: t.DataType, options: CsvOptions) -> pa
             case t.DecimalType():
                 return _short_decimals(texts, data_type) or _decimals(texts, data_type)
             case t.BooleanType():  # Arrow takes 0 and 1 too
-                return _cast(texts, data_type) if _lengths(texts)[0] > 1 else None
+                return _cast(texts, data_type) if length_range(texts)[0] > 1 else None
         return _times(texts, data_type, options) if data_type in PATTERNS else None
     except pa.ArrowInvalid:
         return None
-
-
-def witnesses(texts: pa.Array, options: CsvOptions) -> pa.Array:
-    """A few texts from which inference learns all that it would from these."""
-    if texts.null_count == len(texts):
-        return texts[:0]
-    if numbers := converted(texts, t.LONG, options):
-        return pa.array([str(end.as_py()) for end in pc.min_max(numbers).values()])
-    # Without a point, they could all be whole numbers, for which there are decimals.
-    if converted(texts, t.DOUBLE, options) and pc.match_substring(texts, ".").true_count:
-        return pa.array(["0.5"])
-    has_patterns = any(key in options.given for key in ("dateFormat", "timestampFormat"))
-    kinds = [t.BOOLEAN] if has_patterns else [t.BOOLEAN, t.TIMESTAMP]
-    if any(converted(texts, kind, options) for kind in kinds):
-        lengths = pc.binary_length(texts)  # which tell dates from timestamps
-        return texts.take([pc.index(lengths, end).as_py() for end in _lengths(texts)])
-    return texts.unique()
 
 
 def _cast(texts: pa.Array, data_type: t.DataType) -> pa.Array:
@@ -75,7 +119,7 @@ def _cast(texts: pa.Array, data_type: t.DataType) -> pa.Array:
     return texts.cast(to_arrow(data_type))
 
 
-def _lengths(texts: pa.Array) -> tuple[int, int]:
+def length_range(texts: pa.Array) -> tuple[int, int]:
     found = pc.min_max(pc.binary_length(texts)).as_py()
     return found["min"], found["max"]
 
@@ -103,14 +147,14 @@ def _short_decimals(texts: pa.Array, decimal: t.DecimalType) -> pa.Array | None:
 def _decimals(texts: pa.Array, decimal: t.DecimalType) -> pa.Array | None:
     """Only digits, signs and points: beyond those, Arrow's grammar is not Java's."""
     is_plain = not texts.buffers()[2].to_pybytes().translate(None, b"-.0123456789")
-    fits = _lengths(texts)[1] + decimal.scale <= _MOST_DIGITS
+    fits = length_range(texts)[1] + decimal.scale <= _MOST_DIGITS
     return _cast(texts, decimal) if is_plain and fits else None
 
 
-def _times(texts: pa.Array, data_type: t.DataType, options: CsvOptions) -> pa.Array | None:
+def _times(texts: pa.Array, data_type: t.DataType, options: TextOptions) -> pa.Array | None:
     if (pattern := options.given.get(PATTERNS[data_type][0])) is not None:
         length, letter = _ISO.get((data_type, pattern), (0, ""))
-        if _lengths(texts) != (length, length):
+        if length_range(texts) != (length, length):
             return None
         if letter and pc.match_substring(texts, letter).false_count:
             return None
