@@ -1,7 +1,7 @@
 """Decodes and encodes some pages of one column. Arrow does both, on a small file in memory."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import pyarrow as pa
@@ -12,8 +12,6 @@ from lochan.engine import parquet_metadata as m
 from lochan.tables.splice.chunks import Chunk, FileWriter
 from lochan.tables.splice.encoding import encoded
 from lochan.tables.splice.schema import Field, fields_of, leaf_paths, shape
-
-_BATCH_ROWS = 131_072
 
 
 class Column(Field, frozen=True, dict=True):
@@ -55,14 +53,6 @@ class Column(Field, frozen=True, dict=True):
         if len(values) != rows:
             raise OSError(f"The pages of {self.name} do not agree with the footer.")
         return values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
-
-    def batches(self, chunk: Chunk, rows: int, as_dictionary: bool) -> Iterator[pa.Array]:
-        reader = self._reader([chunk], rows, as_dictionary)
-        for batch in reader.iter_batches(_BATCH_ROWS, [0], use_threads=False):
-            rows -= len(batch)
-            yield batch[0]
-        if rows:
-            raise OSError(f"The pages of {self.name} do not agree with the footer.")
 
     def encode(self, values: pa.Array, codec: str, dictionary: bool) -> list[Chunk]:
         """A chunk for each leaf."""
