@@ -83,7 +83,11 @@ def test_agrees_with_sql(db, tmp_path, as_large, options):
 
     expected, results = answers(), as_large(blocks)
     assert answers() == expected
-    assert None in results and sum(map(bool, results)) > len(results) / 2
+    assert None in results and sum(map(bool, results)) > len(results) / 3
+    blocks[1:] = [b"".join(blocks[1:])]  # so that regular records are picked from among the others
+    results.clear()
+    assert answers() == expected
+    assert "sep" in options or max(len(texts[0]) for texts in results if texts) > len(rows) / 3
 
 
 def test_inference_agrees_with_sql(db, tmp_path, as_large, monkeypatch):

@@ -198,3 +198,14 @@ def test_damage_is_not_committed(db, tmp_path, source, checksums, version):
     with pytest.raises(LochanError, match=r"Cannot read .*in\.parquet"):
         db.sql(f"insert into t select * from {table}")
     assert [path.name for path in (tmp_path / "t").iterdir()] == ["_delta_log"]
+
+
+def test_partition_values_are_spelled_as_by_spark(db, tmp_path):
+    days = ["-0044-03-15", "0000-12-31", "0001-01-01", "2024-02-29", "+10000-01-01", None]
+    listed = ", ".join(f"date'{day}'" if day else "null" for day in days)
+    query = f"select id, explode(array({listed})) day, -7Y n from range(300)"
+    load(db, tmp_path / "t", query, "partitioned by (day, n)")
+    found = [add["partitionValues"] for add in actions(tmp_path / "t", 0, "add")]
+    assert sorted(found, key=lambda one: days.index(one["day"])) == [
+        {"day": day, "n": "-7"} for day in days
+    ]

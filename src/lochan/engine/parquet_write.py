@@ -24,7 +24,7 @@ _UNSTORABLE = (t.NullType, t.CalendarIntervalType)
 
 class ParquetLayout(Struct, frozen=True):
     """The rows have one column for each field of `schema`, which gives the names in the files and
-    any `parquet.field.id`. Then come `partition_count` strings, which are not stored: no file
+    any `parquet.field.id`. Then come `partition_count` keys, which are not stored: no file
     mixes their values. Unless `ordered`, rows may be written in any order, which is quicker.
     """
 

@@ -15,6 +15,7 @@ from lochan.engine.direct_scan import direct_parts, whole_files
 from lochan.engine.engine import Engine
 from lochan.engine.few_rows import are_few, encode_few
 from lochan.engine.parquet_write import ParquetLayout, WrittenFile, arrow_codec, check_storable
+from lochan.functions.context import Context
 from lochan.plan import build, dialect
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression, literal
@@ -165,17 +166,20 @@ class DataWriter:
         if not stored:
             message = "Data used in creating the Delta table doesn't have any columns."
             raise AnalysisError("DELTA_EMPTY_DATA", message)
-        keys = [
-            (name, partition_values.serialize(columns[name], logical[name], table.context))
-            for name in (schema.partition_columns if known is None else ())
-        ]
+        keys = [logical[name] for name in schema.partition_columns] if known is None else []
         values: list[Column | tuple[str, Expression]] = [
             *((name, _without_void(columns[name])) for name in stored),
             *rows.output[len(logical) :],
         ]
-        plan = op.project(rows, [*values, *keys])
-        if self._most_rows > 0:
-            plan = _in_batches(plan, plan.output[len(values) :], self._most_rows)
+
+        def keyed(key: Callable[[Expression, t.StructField, Context], Expression]) -> op.Operator:
+            texts = [(field.name, key(columns[field.name], field, table.context)) for field in keys]
+            plan = op.project(rows, [*values, *texts])
+            if self._most_rows > 0:
+                return _in_batches(plan, plan.output[len(values) :], self._most_rows)
+            return plan
+
+        plan = keyed(partition_values.serialize)
         layout = ParquetLayout(
             _stored(t.StructType((*map(schema.field, stored), *more))),
             len(plan.output) - len(values),
@@ -190,7 +194,8 @@ class DataWriter:
             files, contents = zip(*encode_few(table.engine.collect(plan), layout), strict=True)
             return self._place(root, prefix, files, [known] * len(files), contents)
         with table.storage.staging(table.location) as staging:
-            written = [file for file in _written(table.engine, plan, staging, layout) if file.rows]
+            found = _written(table.engine, keyed(_quick_key), staging, layout)
+            written = [_with_spelled_keys(file, keys, table) for file in found if file.rows]
             return self._place(root, prefix, written, [known] * len(written))
 
     def _place(
@@ -238,6 +243,25 @@ def _written(
             with closing(engine.stream(plan)) as batches:
                 return write_batches(batches, directory, layout)
     return engine.write_parquet(plan, directory, layout)
+
+
+def _quick_key(value: Expression, field: t.StructField, context: Context) -> Expression:
+    """The engine splits rows sooner by a number or a date, and spells only the distinct ones."""
+    is_quick = isinstance(value.type, t.IntegralType | t.DateType)
+    return value if is_quick else partition_values.serialize(value, field, context)
+
+
+def _with_spelled_keys(
+    file: WrittenFile, fields: Sequence[t.StructField], table: Table
+) -> WrittenFile:
+    """The engine has its own spelling for a date outside the years 1 to 9999."""
+    texts = list(file.partition)
+    for index, (field, text) in enumerate(zip(fields, texts, strict=False)):
+        if field.type == t.DATE and text and len(text) != len("yyyy-MM-dd"):
+            day = build.native(t.DATE, "$0::DATE", literal(text, t.STRING))
+            spelled = partition_values.serialize(day, field, table.context)
+            texts[index] = table.engine.evaluate(spelled)
+    return replace(file, partition=tuple(texts))
 
 
 def _stored(struct: t.StructType) -> t.StructType:

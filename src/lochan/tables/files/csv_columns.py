@@ -20,7 +20,7 @@ from lochan.functions.csv.tokens import TOKENS, tokens
 from lochan.plan import build
 from lochan.plan.typed import Column, Expression
 from lochan.tables.files.csv_records import Piece, records_of
-from lochan.tables.files.csv_splitting import split_strictly
+from lochan.tables.files.csv_splitting import are_regular, split_strictly
 from lochan.tables.files.text_values import computed, converted, length_range, typed, with_faults
 
 
@@ -55,16 +55,29 @@ class Columns:
 
     def _texts(self, piece: Piece) -> tuple[list[pa.Array], np.ndarray]:
         """Also whether each record has too few tokens, or too many."""
-        options = self._options
-        if texts := split_strictly(piece, options, self._width, self._places):
+        if texts := self._split(piece):
             return texts, np.zeros(len(texts[0]), bool)
+        records = records_of(piece, self._options)
+        is_regular = are_regular(records, self._options.dialect, self._width)
+        if not (texts := self._split(records.filter(is_regular))):
+            return self._split_by_query(records)
+        others, is_ragged = self._split_by_query(records.filter(~is_regular))
+        # Where each record is, among the regular ones and then the others.
+        places = np.where(is_regular, is_regular.cumsum(), (~is_regular).cumsum() + len(texts[0]))
+        places -= 1
+        merged = [pa.concat_arrays(pair).take(places) for pair in zip(texts, others, strict=True)]
+        return merged, np.concatenate([np.zeros(len(texts[0]), bool), is_ragged])[places]
 
+    def _split(self, piece: Piece) -> list[pa.Array] | None:
+        return split_strictly(piece, self._options, self._width, self._places)
+
+    def _split_by_query(self, records: pa.Array) -> tuple[list[pa.Array], np.ndarray]:
         def split(record: Column) -> Expression:
-            text = over(t.STRING, True, partial(present, options=options))
-            every = tokens(record, options.dialect)
+            text = over(t.STRING, True, partial(present, options=self._options))
+            every = tokens(record, self._options.dialect)
             return build.native(TOKENS, "list_transform($0, $1)", every, text)
 
-        lists = computed(self._engine, records_of(piece, options), t.STRING, split)
+        lists = computed(self._engine, records, t.STRING, split)
         offsets = lists.offsets.to_numpy()
         starts, counts = offsets[:-1], np.diff(offsets)
         chosen = (pa.array(starts + place, mask=counts <= place) for place in self._places)

@@ -16,6 +16,7 @@ from lochan.tables.files.csv_records import Piece
 
 _BLANK_LINE = re.compile(rb"[\r\n][\x00-\x09\x0b\x0c\x0e- ]+[\r\n]")
 _ESCAPED = b"\x00"  # stands for an escape, and for the character after it
+_MOST_REPEATS = 1000  # in one of Arrow's patterns
 _CR, _LF = b"\r\n"
 _CACHED_BYTES = 2**18  # which the processor keeps at hand from one pass to the next
 
@@ -68,6 +69,19 @@ def split_strictly(
     # Spark skips a line of blanks. For Arrow that is a record, if it has enough tokens.
     may_be_blank = (width == 1 or dialect.separator <= " ") and all(map(_may_be_blank, texts))
     return None if may_be_blank and _BLANK_LINE.search(b"\n" + data) else texts
+
+
+def are_regular(records: pa.Array, dialect: Dialect, width: int) -> np.ndarray:
+    """A guess at which of them `split_strictly` would take together."""
+    if not _suits_arrow(dialect) or width > _MOST_REPEATS:
+        return np.zeros(len(records), bool)
+    marks = (dialect.separator, dialect.quote, dialect.escape)
+    separator, quote, escape = (f"\\x{ord(mark or chr(0)):02x}" for mark in marks)
+    inside = f"[^{quote}{escape}]" + f"|{quote}{quote}" * (escape == quote)
+    quoted = f"{quote}(?:{inside}){'+' if dialect.marks_empty else '*'}{quote}"
+    token = f"(?:{quoted}|[^{separator}{quote}{escape}\\x00]*)"
+    found = pc.match_substring_regex(records, f"^{token}(?:{separator}{token}){{{width - 1}}}$")
+    return np.asarray(found)
 
 
 def _suits_arrow(dialect: Dialect) -> bool:

@@ -1,7 +1,7 @@
 """Decodes and encodes some pages of one column. Arrow does both, on a small file in memory."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import pyarrow as pa
@@ -12,6 +12,8 @@ from lochan.engine import parquet_metadata as m
 from lochan.tables.splice.chunks import Chunk, FileWriter
 from lochan.tables.splice.encoding import encoded
 from lochan.tables.splice.schema import Field, fields_of, leaf_paths, shape
+
+_BATCH_ROWS = 131_072
 
 
 class Column(Field, frozen=True, dict=True):
@@ -33,8 +35,8 @@ class Column(Field, frozen=True, dict=True):
     @cached_property
     def physical(self) -> "Column":
         """Gives integers as they are stored. Arrow is slow to widen them to decimals, and back."""
-        stored = self.elements[0].type
-        return self.bare(stored) if stored in (m.INT32, m.INT64) else self
+        elements = [_bare(e, e.type) if e.type in (m.INT32, m.INT64) else e for e in self.elements]
+        return replace(self, elements=elements)
 
     @cached_property
     def required(self) -> "Column":
@@ -43,16 +45,21 @@ class Column(Field, frozen=True, dict=True):
 
     def bare(self, stored: int) -> "Column":
         """With this physical type, and no logical one."""
-        leaf = self.elements[0]
-        return replace(
-            self, elements=[m.SchemaElement(stored, None, leaf.repetition_type, leaf.name)]
-        )
+        return replace(self, elements=[_bare(self.elements[0], stored)])
 
     def decode(self, chunks: Sequence[Chunk], rows: int) -> pa.Array:
         values = self._reader(chunks, rows, as_dictionary=False).read_column(0)
         if len(values) != rows:
             raise OSError(f"The pages of {self.name} do not agree with the footer.")
         return values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
+
+    def batches(self, chunks: Sequence[Chunk], rows: int, is_coded: bool) -> Iterator[pa.Array]:
+        reader = self._reader(chunks, rows, as_dictionary=is_coded)
+        for batch in reader.iter_batches(_BATCH_ROWS, [0], use_threads=False):
+            rows -= len(batch)
+            yield batch[0]
+        if rows:
+            raise OSError(f"The pages of {self.name} do not agree with the footer.")
 
     def encode(self, values: pa.Array, codec: str, dictionary: bool) -> list[Chunk]:
         """A chunk for each leaf."""
@@ -94,6 +101,10 @@ class Column(Field, frozen=True, dict=True):
                 leaf.precision and leaf.type in (m.INT32, m.INT64) for leaf in leaves
             ),
         )
+
+
+def _bare(leaf: m.SchemaElement, stored: int | None) -> m.SchemaElement:
+    return m.SchemaElement(stored, None, leaf.repetition_type, leaf.name)
 
 
 def columns_of(footer: m.FileMetaData) -> list[Column]:

@@ -20,7 +20,6 @@ from lochan.tables.splice.repaging import repaged
 from lochan.tables.splice.schema import leaf_paths
 from lochan.tables.splice.values import has_nan, without_unused
 
-_BATCH_ROWS = 131_072
 _INTEGERS = {m.INT32: "<i", m.INT64: "<q"}
 _FORMATS = {m.BOOLEAN: "?", **_INTEGERS, **bounds.FLOATS}
 
@@ -47,7 +46,7 @@ def verified(column: Column, chunks: Sequence[Chunk], rows: int, codec: str) -> 
             raise OSError(f"The pages of {column.name} do not agree with the footer.")
     is_coded = column.elements[0].type == m.BYTE_ARRAY and all(p.uses_dictionary for p in data)
     summaries = [_Summary(path[-1]) for path in paths]
-    for values in _Stored.of(column).values(checked, rows, is_coded):
+    for values in column.physical.batches(checked, rows, is_coded):
         try:
             values.validate(full=True)  # text is UTF-8, and indexes are in their dictionary
         except pa.ArrowInvalid:
@@ -78,26 +77,6 @@ def _is_usual(page: Page, column: Column) -> bool:
     is_padded = (column.created_by or b"").startswith(b"DuckDB")  # see `parquet_pages`
     is_short = is_padded and page.num_values < RUN_VALUES
     return not is_short and (page.encoding == m.PLAIN or page.uses_dictionary)
-
-
-class _Stored(Column, frozen=True):
-    """Gives integers as they are stored. Arrow is slow to widen them, and silent to narrow them."""
-
-    @staticmethod
-    def of(column: Column) -> "_Stored":
-        elements = [
-            m.SchemaElement(e.type, None, e.repetition_type, e.name) if e.type in _INTEGERS else e
-            for e in column.elements
-        ]
-        return _Stored(elements, column.leaves, column.created_by)
-
-    def values(self, chunks: Sequence[Chunk], rows: int, is_coded: bool) -> Iterator[pa.Array]:
-        reader = self._reader(chunks, rows, is_coded)
-        for batch in reader.iter_batches(_BATCH_ROWS, [0], use_threads=False):
-            rows -= len(batch)
-            yield batch[0]
-        if rows:
-            raise OSError(f"The pages of {self.name} do not agree with the footer.")
 
 
 class _Summary:
