@@ -158,6 +158,16 @@ def test_logs_that_spark_wrote(db, tmp_path, name, expected):
     assert dict(rows(db, f"select id, {value} from hudi.`{tmp_path}/t` where id < 7")) == expected
 
 
+def test_merging_by_position_agrees_with_merging_by_key(db, tmp_path, monkeypatch):
+    archive = Path(__file__).with_name("spark_tables") / "deletes_v9.zip"
+    shutil.unpack_archive(archive, path := tmp_path / "t")
+    blocks = [block for log in logs(path) for block in log_format.parse(log.read_bytes())]
+    assert all(log_format.POSITIONS in block.header for block in blocks)
+    by_position = db.sql(f"select * from hudi.`{path}`").rows()
+    monkeypatch.setattr(log_format, "POSITIONS", -1)
+    assert db.sql(f"select * from hudi.`{moved(path)}`").rows() == by_position
+
+
 def test_a_key_that_comes_back_stays_in_one_base_file(db, path):
     db.sql("insert into t values (2, 1, 'back')")
     expected = [(1, 6, "b"), (2, 1, "back"), (3, 5, "a")]

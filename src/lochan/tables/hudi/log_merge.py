@@ -171,11 +171,14 @@ class LogMerger:
         rules, reader = self._rules, self._reader
         entries = self._entries(blocks, self._ordering)
         ordinal, number, key, _, given = entries.output[:5]
-        fields = dict.fromkeys((*reader.row_id, rules.key, *rules.ordering_roots))
+        # Hudi goes by the positions that writers gave, if all did. Keys take far longer to read.
+        by_key = any(block.entries[2].null_count for _, block in blocks)
+        fields = dict.fromkeys((*reader.row_id, *[rules.key] * by_key, *rules.ordering_roots))
         columns = list(map(typed.column_for, fields))
         row = {column.name: column for column in columns}
         base = reader.read_base(sorted({n for n, _ in blocks}), columns)
-        same = [build.compare("=", columns[0], number), build.compare("=", rules.key_of(row), key)]
+        ours, theirs = (rules.key_of(row), key) if by_key else (columns[1], given)
+        same = [build.compare("=", columns[0], number), build.compare("=", ours, theirs)]
         # Of base rows with one key, Hudi merges the one at the given position, or else the first.
         rank = build.native(t.LONG, "if($0 = $1, -1, $0)", columns[1], given)
         values = [
@@ -186,9 +189,9 @@ class LogMerger:
         found = self._table.engine.collect(op.aggregate(matches, [("n", ordinal)], values))
         found = found.take(pc.index_in(pa.arange(0, entries.table.num_rows), found.column(0)))
         for _, block in blocks:
-            ours, found = found.slice(0, len(block.entries)), found.slice(len(block.entries))
+            bases, found = found.slice(0, len(block.entries)), found.slice(len(block.entries))
             own = block.entries.columns
-            arrays = [*own[:2], ours.column(1), *own[3:], *ours.columns[2:]]
+            arrays = [*own[:2], bases.column(1), *own[3:], *bases.columns[2:]]
             names = [str(index) for index in range(len(arrays))]
             yield replace(block, entries=pa.Table.from_arrays(arrays, names))
 
