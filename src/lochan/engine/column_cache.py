@@ -378,4 +378,7 @@ def _only(numbers: Sequence[int], count: int) -> str:
     between = f" WHERE file_index BETWEEN {numbers[0]} AND {numbers[-1]}"
     if len(numbers) > numbers[-1] - numbers[0]:
         return between
-    return f"{between} AND file_index IN ({', '.join(map(str, numbers))})"
+    # Not IN, of which DuckDB makes a join, and then gives rows in any order.
+    wanted = set(numbers)
+    bits = "".join("01"[number in wanted] for number in range(count))
+    return f"{between} AND get_bit('{bits}'::BIT, file_index) = 1"
