@@ -47,7 +47,9 @@ def delta_errors(table: Table, classes: Mapping[str, str]) -> Iterator[None]:
         own = classes.get(error.error_class.rpartition(".")[2])
         if own is None or table.format != "delta":
             raise
-        raise AnalysisError(own, error.message) from None
+        can_merge = own == "DELTA_METADATA_MISMATCH"
+        advice = " To add columns, set the option mergeSchema to true." * can_merge
+        raise AnalysisError(own, error.message + advice) from None
 
 
 def _lacks_fields(given: t.DataType, wanted: t.DataType) -> bool:

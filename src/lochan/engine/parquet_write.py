@@ -76,6 +76,7 @@ def copy_statement(
     items += [f"s{len(schema.fields) + index} AS {key}" for index, key in enumerate(keys)]
     options = [
         "FORMAT parquet, RETURN_STATS",
+        "WRITE_BLOOM_FILTER false",  # as in Spark. They take a twentieth of the time
         f"COMPRESSION {codec}",
         f"PRESERVE_ORDER {layout.ordered and not keys and not layout.max_file_bytes}",
     ]
