@@ -27,7 +27,7 @@ def the_second_read_inflates(monkeypatch):
 
 
 def inflated(db):
-    copies = db._session.engine.cache._pages._copies.values()
+    copies = db._session.engine.cache.pages._copies.values()
     return sorted(name.decode() for copy in copies for name in copy.names)
 
 

@@ -1,7 +1,8 @@
 """Keeps the columns of Parquet files that statements keep reading, decoded, in DuckDB tables.
 
 Copying columns into a table costs several reads of them, so it waits until that much has been
-spent on reading. A table gives the same rows in the same order as its files, and has statistics.
+spent on reading, and the page cache serves meanwhile. A table gives the same rows in the same order
+as its files, and has statistics.
 """
 
 import itertools
@@ -88,7 +89,7 @@ class ColumnCache:
 
     def __init__(self, execute: Execute, directory: str) -> None:
         self._execute = execute
-        self._pages = PageCache(directory)
+        self.pages = PageCache(directory)
         self._is_enabled = True
         # Reentrant: the garbage collector may close an abandoned stream while it is held.
         self._lock = threading.RLock()
@@ -105,7 +106,7 @@ class ColumnCache:
             self.clear()
 
     def clear(self) -> None:
-        self._pages.clear()
+        self.pages.clear()
         self._evict(self._every_table())
         self._drop_unused()
 
@@ -166,16 +167,15 @@ class ColumnCache:
         """Their copies, if there are any. No more is inflated than has been read of the files."""
         if None in ids or not page_cache.suits(files):
             return files
-        copies = self._pages.copies(files, ids, self._clock())
+        copies = self.pages.copies(files, ids, self._clock())
         heats = [heat for heat in map(self._heat.get, ids) if heat and heat.bytes_read]
         if may_inflate and heats and not copies:
             read, since = sum(heat.bytes_read for heat in heats), min(heat.since for heat in heats)
-            self._pages.inflate(files, ids, Allowance(read, self._budget(), since))
-            copies = self._pages.copies(files, ids, self._clock())
+            self.pages.inflate(files, ids, Allowance(read, self._budget(), since))
+            copies = self.pages.copies(files, ids, self._clock())
         held += copies
-        return (
-            files._replace(paths=[c.path for c in copies], are_inflated=True) if copies else files
-        )
+        paths = [copy.path for copy in copies]
+        return files._replace(paths=paths, are_inflated=True) if paths else files
 
     def _budget(self) -> float:
         ((limit,),) = self._execute("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
@@ -250,7 +250,7 @@ class ColumnCache:
             return None
 
         stored = [column for column in columns if column != _POSITION]
-        copies: list[object] = []
+        copies: list[object] = []  # which last while this has them
         files = self._inflated(files._replace(fields=stored), [*numbers], copies, may_inflate=False)
 
         def select(start: str, register: Register) -> str:

@@ -70,6 +70,7 @@ class Engine:
 
     def close(self) -> None:
         self._database.close()
+        self.cache.pages.clear()
         self._spill.cleanup()
 
     def limit_memory(self, size: int) -> None:

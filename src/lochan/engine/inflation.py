@@ -13,7 +13,6 @@ from functools import partial
 from typing import IO, Any, NamedTuple
 
 import deflate
-import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
 
@@ -166,7 +165,9 @@ def _inflated_pages(data: memoryview, chunk: _Chunk) -> Iterator[tuple[int, list
         if newer := header.data_page_header_v2:  # its levels are never compressed
             length = newer.definition_levels_byte_length + newer.repetition_levels_byte_length
             levels, body = body[:length], body[length:]
-        if body and (not newer or newer.is_compressed):
+        if size <= len(levels):  # it has only NULLs
+            body = body[:0]
+        elif not newer or newer.is_compressed:
             body = memoryview(inflate(body, size - len(levels)))
         if len(levels) + len(body) != size:
             raise ValueError("A page is damaged.")
@@ -232,6 +233,8 @@ def _levels_and_values(page: memoryview, header: m.DataPageHeader) -> tuple[memo
 
 
 def _as_integers(decimals: memoryview, stored: int, width: int) -> memoryview:
+    import numpy as np
+
     # Each integer takes in the start of the next value, which the shift then drops.
     padded = b"".join([decimals, bytes(width)])
     spread = np.ndarray(len(decimals) // stored, f">i{width}", padded, strides=stored)
@@ -240,6 +243,8 @@ def _as_integers(decimals: memoryview, stored: int, width: int) -> memoryview:
 
 
 def _add_deleted(file: IO[bytes], footer: m.FileMetaData, deleted: bytes) -> None:
+    import numpy as np
+
     name, root, first = DELETED.name.encode(), footer.schema[0], 0
     root.num_children = (root.num_children or 0) + 1
     footer.schema.append(m.SchemaElement(m.BOOLEAN, None, m.REQUIRED, name))
