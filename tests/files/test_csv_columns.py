@@ -2,11 +2,20 @@
 
 import os
 import random
+import subprocess
+import sys
 
+import pyarrow as pa
 import pytest
 
 from lochan.core.errors import LochanError
+from lochan.core.settings import Options, Settings
+from lochan.functions.context import Context
+from lochan.functions.csv.options import CsvOptions
+from lochan.functions.csv.tokens import split
 from lochan.tables.files import csv_columns
+from lochan.tables.files.csv_records import records_of
+from lochan.tables.files.csv_splitting import split_strictly
 
 USUAL = {
     "tinyint": "7",
@@ -50,9 +59,11 @@ def as_large(monkeypatch):
     """Has each block be a piece for Arrow. Gives what it could split, and what it could not."""
 
     def change(blocks):
-        results, split = [], csv_columns.split_strictly
+        results = []
         monkeypatch.setattr(
-            csv_columns, "split_strictly", lambda *a: results.append(split(*a)) or results[-1]
+            csv_columns,
+            "split_strictly",
+            lambda *a: results.append(split_strictly(*a)) or results[-1],
         )
         monkeypatch.setattr("lochan.tables.files.textual._LARGE_BYTES", 0)
         monkeypatch.setattr("lochan.tables.files.lines.blocks", lambda *_: iter(blocks))
@@ -137,3 +148,41 @@ def test_times_in_json(db, tmp_path, as_large, options):
     as_large(blocks)
     assert db.sql("select * from t").to_arrow().to_pylist() == expected
     assert [row["t"] is None for row in expected] == [False, False, False, True, False, True]
+
+
+def test_exit_waits_for_work_that_was_left():
+    script = """if True:
+        import time
+        from lochan.tables.side_by_side import side_by_side
+        results = side_by_side(lambda n: (time.sleep(n / 10), print(n)), [0, 1])
+        next(results)
+    """
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"0", b"1"]
+
+
+def test_what_arrow_splits_is_as_spark_would():
+    rng, taken = random.Random(SEED), 0
+    choices = [{}, {"escape": '"'}, {"quote": ""}, {"sep": "\t"}, {"nullValue": "a"}]
+    choices += [{"comment": "a"}, {"ignoreTrailingWhiteSpace": "true"}, {"multiLine": "true"}]
+    dialects = [CsvOptions(Options(given), Context(Settings({}), None)) for given in choices]
+    parts = ["a", "a", "b", '"', '""', "\\", '\\"', "\\\\", " ", ",", "\t", "\n", "\r", "\0", "é"]
+
+    def token():
+        text = "".join(rng.choices(parts, k=rng.randrange(4)))
+        return f'"{text}"' if rng.random() < 0.6 else text
+
+    for _ in range(rounds := 300_000 if SEED else 3000):
+        options, width = rng.choice(dialects), rng.choice([1, 2])
+        texts = [options.dialect.separator.join(token() for _ in range(width)) for _ in "ab"]
+        raw = rng.choice(["\n", "\r\n", "\r"]).join(texts).encode()
+        piece = pa.array(texts) if options.multi_line else raw
+        if found := split_strictly(piece, options, width, range(width)):
+            rows = [split(r, options.dialect) for r in records_of(piece, options).to_pylist()]
+            expected = [[None if x in ("", options.null_value) else x for x in r] for r in rows]
+            assert [
+                list(row) for row in zip(*(c.to_pylist() for c in found), strict=True)
+            ] == expected
+            taken += 1
+    assert taken > rounds / 10
+    # The quotes of these two pair up only across them.
+    assert not split_strictly(pa.array(['"a"\n"', 'b"']), dialects[-1], 1, [0])

@@ -54,7 +54,7 @@ def direct_parts(plan: op.Operator) -> list[Part] | None:
 def whole_files(plan: op.Operator, least_rows: int) -> list[tuple[str, list[t.StructField]]] | None:
     """The local files of which the plan gives every row, each with its field for each column.
 
-    None unless they average that many rows.
+    None unless they have that many rows, and `LARGE_ROWS` for each file but the first.
     """
     types = (nested for column in plan.output for nested in t.nested_types(column.type))
     if not all(isinstance(one, (*_PLAIN, t.StructType, t.ArrayType, t.MapType)) for one in types):
@@ -80,7 +80,8 @@ def _large_leaves(plan: op.Operator, least_rows: int) -> list[_Leaf]:
     scans = [leaf for leaf, _ in leaves if not isinstance(leaf, op.ArrowScan)]
     # A stream's files are read side by side, however small they are.
     files = sum(len(scan.files) if isinstance(scan, op.ParquetScan) else 1 for scan in scans)
-    if not 0 < files * least_rows <= sum(scan.estimated_rows for scan in scans):
+    rows = sum(scan.estimated_rows for scan in scans)
+    if not files or rows < least_rows + (files - 1) * LARGE_ROWS:
         raise _NeedsEngine
     return leaves
 

@@ -1,10 +1,11 @@
 """Work that frees the GIL, done on every core while its results are taken in order."""
 
+import atexit
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future
-from typing import TypeVar
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
 
 from lochan.storage.parallel import Pool
 
@@ -12,6 +13,9 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _MOST_THREADS = 8
 _BYTES_AHEAD = 32 * 2**20
+# A reader may leave at any point, and a thread that is still in Arrow would abort the exit.
+_unfinished: set[Future[Any]] = set()
+atexit.register(lambda: wait(_unfinished.copy()))
 
 
 def side_by_side(
@@ -25,7 +29,9 @@ def side_by_side(
     pool, held = Pool(threads), 0
     try:
         for item in items:
-            pending.append((pool.submit(work, item), size_of(item)))
+            _unfinished.add(future := pool.submit(work, item))
+            future.add_done_callback(_unfinished.discard)
+            pending.append((future, size_of(item)))
             held += pending[-1][1]
             while held > _BYTES_AHEAD and len(pending) > threads:
                 held -= pending[0][1]

@@ -37,7 +37,7 @@ def split_strictly(
     if data.startswith("\ufeff".encode()) or (is_raw and _has_line(data, options.comment)):
         return None
     hidden = _with_escapes_hidden(data, dialect)
-    if hidden is None or not _is_well_quoted(hidden, dialect, None if is_raw else len(piece)):
+    if hidden is None or not _is_well_quoted(hidden, dialect, None if is_raw else piece):
         return None
     names = [str(place) for place in range(width)]
     wanted = [names[place] for place in places]
@@ -114,7 +114,7 @@ def _with_escapes_hidden(data: bytes, dialect: Dialect) -> bytes | None:
     return None if escape in hidden else hidden
 
 
-def _is_well_quoted(data: bytes, dialect: Dialect, records: int | None) -> bool:
+def _is_well_quoted(data: bytes, dialect: Dialect, records: pa.Array | None) -> bool:
     """Quotes enclose whole tokens, and any escaped characters. They enclose no line break, or
     else all but the one after each of the `records`.
     """
@@ -130,8 +130,13 @@ def _is_well_quoted(data: bytes, dialect: Dialect, records: int | None) -> bool:
     if not is_outside[-1] or (is_outside & (kinds == ord(_ESCAPED))).any():
         return False
     breaks = (kinds == _LF) | (kinds == _CR)
-    if np.count_nonzero(breaks & is_outside) != (records or np.count_nonzero(breaks)):
-        return False
+    if records is None:
+        if (breaks & ~is_outside).any():
+            return False
+    else:
+        ends = np.cumsum(pc.binary_length(records).to_numpy() + 1) - 1
+        if not np.array_equal(places[breaks & is_outside], ends):
+            return False
     quotes = places[is_quote]
     opening, closing = quotes[::2], quotes[1::2]
     if dialect.marks_empty and (closing - opening == 1).any():

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fnmatch import fnmatchcase
 
 from msgspec import Struct
 
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError
-from lochan.functions.casts.grammars import parse_timestamp
+from lochan.functions.casts.grammars import parse_double, parse_timestamp
 from lochan.storage.base import Entry, Storage
 from lochan.tables.partitions import parse_directory_name
 
 _GLOB = re.compile(r"[*?\[{]")
-_INFERRED: list[tuple[str, t.DataType]] = [
+_TIMES: list[tuple[str, t.DataType]] = [
     (r"\d{4}-\d\d-\d\d", t.DATE),
     (r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d)?", t.TIMESTAMP),
-    (r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|NaN|[+-]?Infinity", t.DOUBLE),
 ]
+# Java reads `7d` as a double, but not the words that a cast also takes, such as `inf`.
+_JAVA_DOUBLE = re.compile(r"(?s).*\d.*|\s*[+-]?(NaN|Infinity)\s*")
 
 
 class DataFile(Struct, frozen=True):
@@ -104,18 +106,23 @@ def infer_partition_type(values: Sequence[str | None]) -> t.DataType:
     if len(types) <= 1:
         return types.pop() if types else t.NULL
     if types <= {t.INT, t.LONG, *decimals}:
-        return max(decimals, key=lambda found: found.precision) if decimals else t.LONG
+        digits = (
+            [d.precision for d in decimals] + [10] * (t.INT in types) + [20] * (t.LONG in types)
+        )
+        return t.DecimalType(max(digits), 0) if decimals else t.LONG
     wider = {frozenset({t.INT, t.DOUBLE}): t.DOUBLE, frozenset({t.DATE, t.TIMESTAMP}): t.TIMESTAMP}
     return wider.get(frozenset(types), t.STRING)
 
 
 def _infer(value: str) -> t.DataType:
-    if re.fullmatch(r"[+-]?\d{1,38}", value, re.ASCII):
-        number = int(value)
-        if -(2**63) <= number < 2**63:
-            return t.INT if -(2**31) <= number < 2**31 else t.LONG
-        return t.DecimalType(len(str(abs(number))), 0)
-    matching = (found for pattern, found in _INFERRED if re.fullmatch(pattern, value, re.ASCII))
+    if re.fullmatch(r"[+-]?\d{1,38}", value, re.ASCII) and -(2**63) <= int(value) < 2**63:
+        return t.INT if -(2**31) <= int(value) < 2**31 else t.LONG
+    if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,9})?", value, re.ASCII):
+        _, digits, exponent = Decimal(value).as_tuple()
+        if 0 <= int(exponent) <= 38 - len(digits):
+            return t.DecimalType(len(digits) + int(exponent), 0)
+    if _JAVA_DOUBLE.fullmatch(value) and parse_double(value) is not None:
+        return t.DOUBLE
+    matching = (found for pattern, found in _TIMES if re.fullmatch(pattern, value, re.ASCII))
     found = next(matching, t.STRING)
-    is_no_time = found in (t.DATE, t.TIMESTAMP) and parse_timestamp(value, "UTC") is None
-    return t.STRING if is_no_time else found
+    return t.STRING if found == t.STRING or parse_timestamp(value, "UTC") is None else found
