@@ -1,7 +1,6 @@
 """Aliases of relations, and a DataFrame's operations on whole columns."""
 
 from collections.abc import Sequence
-from itertools import starmap, zip_longest
 
 from lochan.analysis.bound import Bound
 from lochan.analysis.checks import GroupingCall, contains
@@ -28,14 +27,14 @@ def aliased(source: Bound, alias: rel.SubqueryAlias) -> Bound:
     return (renamed(source, alias.columns) if alias.columns else source).qualified((alias.name,))
 
 
-def renamed(source: Bound, names: Sequence[str], comments: Sequence[str | None] = ()) -> Bound:
+def renamed(source: Bound, names: Sequence[str]) -> Bound:
     if len(names) != len(source.columns):
         raise AnalysisError(
             "ASSIGNMENT_ARITY_MISMATCH",
             f"There are {len(names)} column names for {len(source.columns)} columns.",
         )
-    columns = tuple(starmap(_with_name, zip_longest(source.columns, names, comments)))
-    return _projected(source, columns, source.columns)
+    columns = tuple(map(_with_name, source.columns, names))
+    return projected(source, columns, source.columns)
 
 
 def to_df(node: rel.ToDF, resolver: Resolver) -> Bound:
@@ -65,7 +64,7 @@ def with_columns(node: rel.WithColumns, resolver: Resolver) -> Bound:
         columns[place : place + 1], values[place : place + 1] = [entry.column], [entry.value]
         others = (column for column in index.get(name.lower(), ()) if column not in replaced)
         index[name.lower()] = (*others, entry.column)
-    return _projected(source, tuple(columns), tuple(values)).indexed(index)
+    return projected(source, tuple(columns), tuple(values)).indexed(index)
 
 
 def _with_any_columns(source: Bound, aliases: Sequence[ex.Alias], resolver: Resolver) -> Bound:
@@ -85,7 +84,7 @@ def rename_columns(node: rel.RenameColumns, resolver: Resolver) -> Bound:
         for place in (moved := places.pop(resolver.fold(old), [])):
             columns[place] = _with_name(columns[place], new)
         places.setdefault(resolver.fold(new), []).extend(moved)
-    return _projected(source, tuple(columns), source.columns)
+    return projected(source, tuple(columns), source.columns)
 
 
 def drop_columns(node: rel.DropColumns, resolver: Resolver) -> Bound:
@@ -100,14 +99,14 @@ def drop_columns(node: rel.DropColumns, resolver: Resolver) -> Bound:
         if item and item.passes and isinstance(item.expression, typed.Column):
             dropped.add(item.expression.id)
     kept = tuple([column for column in source.columns if column.id not in dropped])
-    return _projected(source, kept, kept)
+    return projected(source, kept, kept)
 
 
-def _with_name(column: typed.Column, name: str, comment: str | None = None) -> typed.Column:
-    return typed.new_column(name, column.type, column.nullable, column.metadata.commented(comment))
+def _with_name(column: typed.Column, name: str) -> typed.Column:
+    return typed.new_column(name, column.type, column.nullable, column.metadata)
 
 
-def _projected(
+def projected(
     source: Bound, columns: tuple[typed.Column, ...], values: tuple[typed.Expression, ...]
 ) -> Bound:
     hidden = carried_columns(source)

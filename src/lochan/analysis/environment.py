@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from lochan.analysis.barriers import Supply
 from lochan.core.settings import Options
+from lochan.core.types import StructType
 from lochan.functions.context import Context
 from lochan.plan import typed
 from lochan.plan.expressions import Name
@@ -26,15 +27,19 @@ class NamedSource(Struct, frozen=True):
 
 
 class View(Struct, frozen=True):
-    """`query` is resolved in its own `environment`, and its columns renamed to `columns`."""
+    """`query` is resolved in its own `environment`.
+
+    A view made by SQL keeps its `schema` whatever becomes of the tables: each field is the
+    query's column of the name in `reads`, cast if need be.
+    """
 
     qualifier: Name
     query: Relation
     environment: "Environment"
-    columns: tuple[str, ...] = ()
-    definition: object = None
-    cache_key: object = None
-    comments: tuple[str | None, ...] = ()
+    schema: StructType | None
+    reads: tuple[str, ...]
+    definition: object
+    cache_key: object
 
 
 class Environment(Protocol):

@@ -1,7 +1,6 @@
 """The leaves of a query that have a name: tables, views, files and table functions."""
 
 from lochan.analysis.bound import Bound, bind
-from lochan.analysis.columns import renamed
 from lochan.analysis.ctes import reference
 from lochan.analysis.environment import View
 from lochan.analysis.expressions import constant
@@ -9,6 +8,7 @@ from lochan.analysis.frames import cached
 from lochan.analysis.generators import generate, resolve_generator
 from lochan.analysis.resolver import Resolver
 from lochan.analysis.simplify import Simplifier
+from lochan.analysis.views import expand
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted, suggestion
 from lochan.functions import registry
@@ -44,7 +44,7 @@ def table(node: rel.Table, resolver: Resolver) -> Bound:
     def read() -> Bound:
         resolver.statement.inputs.append(found.definition)
         if isinstance(found, View):
-            return _view(found, resolver)
+            return expand(found, resolver)
         return read_source(found.source, resolver, found.qualifier)
 
     # A DataFrame finds its own place in the cache. Options may change what a table's rows are.
@@ -119,17 +119,3 @@ def _as_of(as_of: rel.AsOf, resolver: Resolver) -> str:
         message = "The time to travel to is NULL."
         raise AnalysisError("INVALID_TIME_TRAVEL_TIMESTAMP_EXPR.INPUT", message)
     return text
-
-
-def _view(view: View, resolver: Resolver) -> Bound:
-    # A temporary view may be defined over an earlier one of its name, so its name cannot tell.
-    is_stored = len(view.qualifier) == 3
-    for other in resolver.views:
-        if other.query is view.query or (is_stored and other.qualifier == view.qualifier):
-            path = " -> ".join(quoted(*one.qualifier) for one in (*resolver.views, view))
-            raise AnalysisError("RECURSIVE_VIEW", f"A view reads itself: {path}.")
-    inside = Resolver(resolver.statement, view.environment, views=(*resolver.views, view))
-    bound = inside.relation(view.query)
-    if view.columns:
-        bound = renamed(bound, view.columns, view.comments)
-    return bound.enclosed(view.qualifier)

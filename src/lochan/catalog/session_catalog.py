@@ -13,6 +13,7 @@ from lochan.catalog.cache import CacheEntry
 from lochan.catalog.store import DEFAULT_DATABASE, DatabaseEntry, Store, TableEntry
 from lochan.core.errors import AnalysisError, quoted, suggestion
 from lochan.core.settings import DEFAULTS, WAREHOUSE, Settings
+from lochan.core.types import StructType
 from lochan.plan.expressions import Name
 from lochan.plan.relations import Relation
 from lochan.plan.user_functions import UserFunction
@@ -23,15 +24,19 @@ GLOBAL_TEMP = "global_temp"
 
 
 class TemporaryView(Struct, frozen=True):
-    """A DataFrame's view keeps the temporary views that it was made from, in `captured`."""
+    """A DataFrame's view keeps the temporary views that it was made from, in `captured`.
+
+    One made by SQL keeps only their names, in `reach`, and a schema as `analysis.View` describes.
+    """
 
     name: str
     query: Relation
-    columns: tuple[str, ...]
     database: str
     settings: Mapping[str, str]
     captured: "Mapping[Name, TemporaryView] | None" = None
-    comments: tuple[str | None, ...] = ()
+    reach: frozenset[Name] | None = None
+    schema: StructType | None = None
+    reads: tuple[str, ...] = ()
 
 
 class SessionCatalog:

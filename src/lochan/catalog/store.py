@@ -53,6 +53,7 @@ class TableEntry(Struct, frozen=True):
     view_text: str = ""
     view_database: str = ""
     view_settings: dict[str, str] = {}
+    view_reads: tuple[str, ...] = ()  # the query's own names for the columns; older entries lack it
     created: int = msgspec.field(default_factory=lambda: time.time_ns() // 1_000_000)
 
 

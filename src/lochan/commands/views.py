@@ -18,6 +18,7 @@ from lochan.planning.statement import VIEW_SETTINGS, Statement
 @runs(CreateView)
 def create_view(statement: Statement, command: CreateView) -> None:
     schema = statement.analyzer.query(command.query).schema
+    reads = tuple(schema.names)
     if command.columns:
         if len(command.columns) != len(schema.fields):
             amount = "TOO_MANY" if len(command.columns) < len(schema.fields) else "NOT_ENOUGH"
@@ -32,12 +33,18 @@ def create_view(statement: Statement, command: CreateView) -> None:
         check_distinct(schema.names)
     settings = {key: statement.settings[key] for key in VIEW_SETTINGS}
     if command.kind == "permanent":
-        _create_permanent(statement, command, schema, settings)
+        _create_permanent(statement, command, schema, reads, settings)
     else:
-        _create_temporary(statement, command, settings)
+        _create_temporary(statement, command, schema, reads, settings)
 
 
-def _create_temporary(statement: Statement, command: CreateView, settings: dict[str, str]) -> None:
+def _create_temporary(
+    statement: Statement,
+    command: CreateView,
+    schema: t.StructType,
+    reads: tuple[str, ...],
+    settings: dict[str, str],
+) -> None:
     if len(command.name) > 1:
         message = f"A temporary view's name has one part, and {quoted(*command.name)} has more."
         raise AnalysisError("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", message)
@@ -50,19 +57,21 @@ def _create_temporary(statement: Statement, command: CreateView, settings: dict[
     if statement.arguments:
         query = WithParameters(query, statement.arguments)
     read = {k: view for k, view in statement.views.items() if k in statement.views_read}
-    captured = read if command.text is None else None
-    view = TemporaryView(
-        name[-1], query, command.columns, database, settings, captured, command.column_comments
-    )
-    if captured is None:  # finds a view that would now read itself
-        statement.inside_view(database, settings, {**statement.views, key: view}).analyzer.query(
-            query
-        )
+    view = TemporaryView(name[-1], query, database, settings, captured=read)
+    if command.text is not None:
+        view = replace(view, captured=None, reach=frozenset(read), schema=schema, reads=reads)
+        if key in read:  # finds a view that would now read itself
+            inside = statement.inside_view(database, settings, {**statement.views, key: view})
+            inside.analyzer.query(query)
     statement.catalog.put_temporary_view(name, view)
 
 
 def _create_permanent(
-    statement: Statement, command: CreateView, schema: t.StructType, settings: dict[str, str]
+    statement: Statement,
+    command: CreateView,
+    schema: t.StructType,
+    reads: tuple[str, ...],
+    settings: dict[str, str],
 ) -> None:
     catalog, current = statement.catalog, statement.context.database
     if command.text is None or statement.arguments:
@@ -84,6 +93,7 @@ def _create_permanent(
         view_text=command.text,
         view_database=current,
         view_settings=settings,
+        view_reads=reads,
     )
     old = catalog.find(command.name)
     replacing = command.mode == "create_or_replace" and old is not None and old.kind == "view"

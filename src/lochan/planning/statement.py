@@ -41,6 +41,7 @@ class Statement:
         self.views: Mapping[Name, TemporaryView] = catalog.temporary_views
         self.functions: Mapping[str, UserFunction] = catalog.functions
         self.table_functions: Mapping[str, UserFunction] = catalog.table_functions
+        self.reach: frozenset[Name] | None = None  # if only some of `views` hide a table
         self.views_read: set[Name] = set()
         self.arguments: tuple[tuple[str | int, Expression], ...] = ()
         self._snapshots: dict[tuple[str, str, Options], Snapshot] = {}
@@ -58,12 +59,13 @@ class Statement:
         return self.engine.rows(plan_scans(plan))
 
     def table(self, name: Name, options: Options) -> NamedSource | View:
-        if temporary := self.views.get(view_key(name)):
-            self.views_read.add(view_key(name))
+        key = view_key(name)
+        if (self.reach is None or key in self.reach) and (temporary := self.views.get(key)):
+            self.views_read.add(key)
             views = self.views if temporary.captured is None else temporary.captured
             inside = self.inside_view(temporary.database, temporary.settings, views)
-            query = temporary.query
-            view = View(name, query, inside, temporary.columns, query, query, temporary.comments)
+            inside.reach, query = temporary.reach, temporary.query
+            view = View(name, query, inside, temporary.schema, temporary.reads, query, query)
             return _current(view, options)
         entry = self.catalog.find(name, self.context.database)
         if entry is None:
@@ -74,8 +76,7 @@ class Statement:
             return NamedSource(qualifier, source, entry, qualifier)
         inside = self.inside_stored_view(entry.view_database, entry.view_settings)
         schema, query = schema_from_json(entry.schema), parse_query(entry.view_text)
-        comments = tuple(field.metadata.get("comment") for field in schema.fields)
-        view = View(qualifier, query, inside, tuple(schema.names), entry, qualifier, comments)
+        view = View(qualifier, query, inside, schema, entry.view_reads, entry, qualifier)
         return _current(view, options)
 
     def runnable(self, plan: Operator) -> Operator:

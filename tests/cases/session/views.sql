@@ -79,3 +79,34 @@ describe jotted;
 --> col_name: string | data_type: string | comment: string
 --> "a" | "int" | "first"
 --> "b" | "int" | NULL
+-- A view keeps its columns, and finds them by name.
+create table parts using parquet as select 1 as a, 2L as b;
+create view stored (x, y) as select * from parts;
+create temp view passing as select * from parts;
+create view twice (x, y) as select a, b as a from parts;
+alter table parts add column c int;
+select * from stored, passing, twice;
+--> x: int | y: bigint | a: int | b: bigint | x: int | y: bigint
+--> 1 | 2 | 1 | 2 | 1 | 2
+drop table parts;
+create table parts using parquet as select 9 as c, 3 as B, 4 as a;
+select * from stored, passing, twice;
+--> x: int | y: bigint | a: int | b: bigint | x: int | y: bigint
+--> 4 | 3 | 4 | 3 | 4 | 3
+-- A later temporary view does not hide the table that a view read.
+create temp view parts as select a + 1 as a, b from parts;
+select * from parts, passing;
+--> a: int | b: int | a: int | b: bigint
+--> 5 | 3 | 4 | 3
+drop view parts;
+drop table parts;
+create table parts using parquet as select '5' as a, 6.7 as b;
+select * from stored;
+--> x: int | y: bigint
+--> 5 | 6
+select * from passing;
+--> error: CANNOT_UP_CAST_DATATYPE
+drop table parts;
+create table parts using parquet as select 1 as a, 2 as c;
+select * from stored;
+--> error: INCOMPATIBLE_VIEW_SCHEMA_CHANGE
