@@ -9,6 +9,8 @@ from lochan.analysis.checks import GroupingCall, grouping_without_sets, holds
 from lochan.analysis.rewriting import transform_plan
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, quoted
+from lochan.functions.casts.rules import NESTED
+from lochan.functions.operators.equality import normalized
 from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.user_functions import GroupRows
@@ -47,7 +49,9 @@ class Grouping:
         output = (*self._keys.values(), *self._aggregates.values())
         if self._sets is not None:
             output += (self._grouping_id,)
-        keys, aggregates = tuple(self._keys), tuple(self._aggregates)
+        # The engine sees to plain floats itself.
+        keys = tuple(normalized(key) if isinstance(key.type, NESTED) else key for key in self._keys)
+        aggregates = tuple(self._aggregates)
         if not keys and self._sets is None and any(isinstance(a, GroupRows) for a in aggregates):
             # In Spark a user's aggregate function gives no row for no rows, even with no keys.
             keys, output = (typed.TRUE,), (typed.new_column("key", t.BOOLEAN, False), *output)

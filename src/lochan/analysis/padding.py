@@ -8,7 +8,7 @@ from lochan.core import types as t
 from lochan.functions.context import Context
 from lochan.plan import typed
 
-_COMPARISONS = {"=", "==", "<=>", "<", "<=", ">", ">=", "!=", "in"}
+_COMPARISONS = {"=", "==", "<=>", "<", "<=", ">", ">=", "!=", "in", "equal_null"}
 
 
 def pad_chars(name: str, items: Sequence[Item], context: Context) -> tuple[typed.Expression, ...]:

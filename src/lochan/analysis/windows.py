@@ -14,6 +14,7 @@ from lochan.core.errors import AnalysisError, quoted
 from lochan.functions import registry
 from lochan.functions.casts.cast import cast
 from lochan.functions.context import Context
+from lochan.functions.operators.ordering import is_orderable
 from lochan.functions.zones import MICROS_PER_DAY
 from lochan.plan import build, typed
 from lochan.plan import expressions as ex
@@ -30,6 +31,10 @@ def resolve_over(over: ex.Over, scope: Scope) -> Item:
         message = "OVER must follow a window function or an aggregate function."
         raise AnalysisError("UNSUPPORTED_EXPR_FOR_WINDOW", message)
     partition = expressions.expand_all(window.partition_by, scope)
+    for item in partition:
+        if not is_orderable(item.expression.type):
+            message = f"Cannot partition by a value of the type {item.expression.type.sql}."
+            raise AnalysisError("EXPRESSION_TYPE_IS_NOT_ORDERABLE", message)
     order = [expressions.operand(key.child, scope) for key in window.order_by]
     keys = [
         sort_key(item.expression, key.ascending, key.nulls_first)

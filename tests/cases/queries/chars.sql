@@ -18,3 +18,7 @@ select count(*) from padded x join padded y on x.c = y.d;
 select c, count(*) from padded group by c having c = 'ab';
 --> c: string | count(1): bigint
 --> "ab  " | 1
+select equal_null(c, 'ab') from padded;
+--> equal_null(c, ab): boolean
+--> false
+--> true

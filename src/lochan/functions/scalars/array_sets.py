@@ -2,13 +2,12 @@
 
 from lochan.core import types as t
 from lochan.functions.casts.cast import cast
-from lochan.functions.casts.nested import rebuild
-from lochan.functions.casts.rules import FLOATING
 from lochan.functions.invocation import Invocation
+from lochan.functions.operators.equality import normalized
 from lochan.functions.registry import function
 from lochan.functions.scalars.arrays import array_argument, element_type
 from lochan.functions.templates import let, require_order, strict
-from lochan.plan.typed import Call, Expression
+from lochan.plan.typed import Expression
 
 # Up to this length, searching an array for each element is quicker than sorting it.
 _SHORT = 100
@@ -35,20 +34,12 @@ def _except(array: str, unwanted: str) -> str:
     return let(chosen, given=array, seen=unwanted)
 
 
-def _without_negative_zero(value: Expression) -> Expression:
-    if isinstance(value.type, FLOATING):
-        return Call(value.type, value.nullable, "normalize", "if($0 = 0, abs($0), $0)", (value,))
-    if not any(isinstance(nested, FLOATING) for nested in t.nested_types(value.type)):
-        return value
-    return rebuild(value, value.type, lambda part, _: _without_negative_zero(part))
-
-
 @function("array_distinct")
 def _array_distinct(call: Invocation) -> Expression:
     call.count(1, 1)
     array, array_type = array_argument(call)
     require_order(call, array_type.element)
-    return call.result(array_type, _distinct("$0"), _without_negative_zero(array))
+    return call.result(array_type, _distinct("$0"), normalized(array))
 
 
 def _two_arrays(call: Invocation) -> tuple[t.DataType, list[Expression], list[bool]]:
@@ -66,7 +57,7 @@ def _two_arrays(call: Invocation) -> tuple[t.DataType, list[Expression], list[bo
 @function("array_union", "array_intersect", "array_except")
 def _combine(call: Invocation) -> Expression:
     element, given, nulls = _two_arrays(call)
-    arrays = [_without_negative_zero(array) for array in given]
+    arrays = [normalized(array) for array in given]
     template, contains_null = {
         "array_union": (_distinct("list_concat($0, $1)"), any(nulls)),
         "array_intersect": (_except("$0", _except("$0", "$1")), all(nulls)),
