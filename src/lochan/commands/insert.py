@@ -19,6 +19,7 @@ from lochan.commands.writing import (
 )
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
+from lochan.functions.casts.assignment import unpadded
 from lochan.functions.casts.cast import cast
 from lochan.functions.registry import apply
 from lochan.plan import build, typed
@@ -47,21 +48,24 @@ def insert(statement: Statement, command: Insert) -> None:
     table = snapshot.table
     static = partition_values(statement, snapshot, command.partition)
     with delta_errors(table, {} if command.columns else _DELTA_ERRORS):
-        rows, values = _values(statement, snapshot, command, static)
+        rows, values, given = _values(statement, snapshot, command, static)
     scope, parameters = None, {"mode": "Append"}
     if command.overwrite or command.replace_where is not None:
         scope, parameters = overwrite_scope(statement, snapshot, command.replace_where, static)
     parameters["partitionBy"] = json_text(snapshot.partition_columns)
-    schema = _evolved(snapshot, values, command.by_name) if table.merges_schema else None
+    by_name = command.by_name
+    if table.format == "delta" and not by_name:
+        values, by_name = _for_delta(statement, snapshot, command, values, given)
+    schema = _evolved(snapshot, values, by_name) if table.merges_schema else None
     check_dependents(statement, snapshot, schema)
-    by_name: Structs = "padded" if table.format == "delta" else "by name"
+    structs: Structs = "padded" if table.format == "delta" else "by name"
     with (
         begin(statement, snapshot, Operation("insert", parameters, schema)) as transaction,
         delta_errors(table, _DELTA_ERRORS),
     ):
         write_rows(
             *(statement, table, transaction, rows, values),
-            structs=by_name if command.by_name else "by position",
+            structs=structs if by_name else "by position",
             scope=scope,
             missing_error="DELTA_INSERT_COLUMN_MISMATCH",
         )
@@ -117,7 +121,10 @@ def in_partition(
     statement: Statement, snapshot: Snapshot, values: dict[str, typed.Expression]
 ) -> Condition:
     columns = tuple(typed.column_for(f) for f in snapshot.data_schema.fields if f.name in values)
-    equal = (apply(statement.context, "<=>", column, values[column.name]) for column in columns)
+    equal = (
+        apply(statement.context, "<=>", unpadded(c, c.field), unpadded(values[c.name], c.field))
+        for c in columns
+    )
     return Condition(columns, tuple(equal))
 
 
@@ -139,12 +146,12 @@ def partition_values(
 
 def _values(
     statement: Statement, snapshot: Snapshot, command: Insert, static: dict[str, typed.Expression]
-) -> tuple[op.Operator, Values]:
-    """The query, and the table's column for each of its own."""
+) -> tuple[op.Operator, Values, Sequence[str]]:
+    """The query, the table's column for each of its own, and its own names for them."""
     schema, rules = snapshot.data_schema, snapshot.rules
     if command.by_name:
         rows = data_columns(snapshot.table, statement.query(command.query))
-        return rows, [*((column.name, column) for column in rows.output), *static.items()]
+        return rows, [*((column.name, column) for column in rows.output), *static.items()], ()
     stored = {field.name: field for field in schema.fields if field.name not in static}
     fields = [stored[name] for name in snapshot.schema.names if name in stored]
     if command.columns:
@@ -170,9 +177,50 @@ def _values(
             if False in seen:
                 raise Unsupported(f"DEFAULT for {quoted(field.name)} in only some of the rows")
             omitted.add(field.name)
+    given = rows.schema.names
     rows, cells = _spelled_out(rows)
     values = [pair for pair in zip(names, cells, strict=True) if pair[0] not in omitted]
-    return rows, [*values, *static.items()]
+    return rows, [*values, *static.items()], given
+
+
+def _for_delta(
+    statement: Statement, snapshot: Snapshot, command: Insert, values: Values, given: Sequence[str]
+) -> tuple[Values, bool]:
+    """The values, and whether the fields in them match by name.
+
+    They do if the query has the table's very names and types, for then Delta casts nothing.
+    A column list renames the columns and the fields of structs, but nothing in an array or map.
+    """
+    types = {field.name: field.type for field in snapshot.data_schema.fields}
+    if command.columns:
+        values = [
+            (name, cast(value, _renamed(value.type, types[name], t.StructType), statement.context))
+            for name, value in values
+        ]
+    elif any(own != name for own, (name, _) in zip(given, values, strict=False)):
+        return values, False
+    return values, all(_covers(value.type, types[name]) for name, value in values if name in types)
+
+
+def _covers(given: t.DataType, wanted: t.DataType) -> bool:
+    """Whether it has every field of `wanted`, in any order, with the same name and type."""
+    if type(given) is not type(wanted) or not (inner := parts(wanted)):
+        return given == wanted
+    found = {field.name: field.type for field in parts(given)}
+    return all(field.name in found and _covers(found[field.name], field.type) for field in inner)
+
+
+def _renamed(given: t.DataType, ours: t.DataType, inside: type[t.DataType]) -> t.DataType:
+    """With our names for its fields, by position, as deep as the types are of the kind `inside`."""
+    if (
+        type(given) is not type(ours)
+        or not isinstance(given, inside)
+        or not (inner := parts(given))
+    ):
+        return given
+    pairs = zip(inner, parts(ours), strict=False)
+    known = [replace(a, name=b.name, type=_renamed(a.type, b.type, inside)) for a, b in pairs]
+    return with_parts(given, known + inner[len(known) :])
 
 
 def _spelled_out(rows: op.Operator) -> tuple[op.Operator, Sequence[typed.Expression]]:
@@ -187,16 +235,10 @@ def _spelled_out(rows: op.Operator) -> tuple[op.Operator, Sequence[typed.Express
 
 
 def _evolved(snapshot: Snapshot, values: Values, by_name: bool) -> t.StructType | None:
-    def renamed(given: t.DataType, ours: t.DataType) -> t.DataType:
-        if type(given) is not type(ours) or not (inner := parts(given)):
-            return given
-        pairs = zip(inner, parts(ours), strict=False)
-        known = [replace(a, name=b.name, type=renamed(a.type, b.type)) for a, b in pairs]
-        return with_parts(given, known + inner[len(known) :])
-
     schema, fields = snapshot.data_schema, []
     for name, value in values:
         ours = None if by_name else schema.find(name)
-        fields.append(t.StructField(name, renamed(value.type, ours.type) if ours else value.type))
+        found = _renamed(value.type, ours.type, t.DataType) if ours else value.type
+        fields.append(t.StructField(name, found))
     merged = merge_schemas(schema, t.StructType(tuple(fields)), snapshot.widened)
     return None if merged == schema else merged

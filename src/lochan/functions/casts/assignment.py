@@ -154,6 +154,13 @@ def declared_type(field: t.StructField) -> t.DataType:
     return t.transform_type(field.type, restore)
 
 
+def unpadded(value: Expression, field: t.StructField) -> Expression:
+    """For comparing stored values: Delta pads a CHAR in some writes, and not in others."""
+    if not isinstance(declared_type(field), t.CharType):
+        return value
+    return Call(t.STRING, value.nullable, "rtrim", "rtrim($0, ' ')", (value,))
+
+
 def _has_lengths(data_type: t.DataType) -> bool:
     return any(
         isinstance(nested, t.CharType | t.VarcharType)

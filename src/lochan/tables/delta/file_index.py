@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from lochan.core import types as t
 from lochan.core.arrow_values import array_of
+from lochan.functions.casts.assignment import unpadded
 from lochan.functions.casts.cast import cast
 from lochan.plan import build
 from lochan.plan import operators as op
@@ -106,7 +107,9 @@ class FileIndex:
         """Compares values, which other writers may spell in other ways."""
         ours, theirs = self._partition_scan(), other._partition_scan()
         pairs = zip(ours.output[1:], theirs.output[1:], strict=True)
-        same = build.all_of(build.compare("<=>", *pair) for pair in pairs)
+        same = build.all_of(
+            build.compare("<=>", unpadded(a, a.field), unpadded(b, b.field)) for a, b in pairs
+        )
         shared = op.project(op.join(ours, theirs, "semi", same), ours.output[:1])
         return take(self.files, self.table.engine.collect(shared)[0].sort())
 

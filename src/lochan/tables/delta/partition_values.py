@@ -6,6 +6,7 @@ from lochan.functions.casts.cast import cast
 from lochan.functions.context import Context
 from lochan.plan import build, dialect
 from lochan.plan.typed import Expression, literal
+from lochan.tables.partitions import DEFAULT_PARTITION
 
 
 def parse(values: Expression, field: t.StructField, context: Context) -> Expression:
@@ -32,10 +33,11 @@ def serialize(value: Expression, field: t.StructField, context: Context) -> Expr
         )
     if value.type != t.STRING:
         return cast(value, t.STRING, context)
-    # An empty string is stored as NULL.
+    # Spark takes the value back from its directory's name, where these two mean NULL.
     reason = f"NOT NULL constraint violated for column: {field.name}."
     empty = "NULL" if field.nullable else _fail("DELTA_NOT_NULL_CONSTRAINT_VIOLATED", reason)
-    return build.native(t.STRING, f"CASE WHEN $0 = '' THEN {empty} ELSE $0 END", value)
+    template = f"CASE WHEN $0 IN ('', '{DEFAULT_PARTITION}') THEN {empty} ELSE $0 END"
+    return build.native(t.STRING, template, value)
 
 
 def _fail(error_class: str, message: str) -> str:
