@@ -42,6 +42,8 @@ def resolve_call(call: ex.FunctionCall, scope: Scope, over: Leaf | None = None) 
     keys = [typed.SortKey(item.expression, k.ascending, k.nulls_first) for item, k in ordered]
     context = scope.resolver.context
     arguments = pad_chars(call.name, items, context)
+    if call.seed is not None:
+        arguments += (typed.literal(call.seed, t.LONG),)
     invocation = Invocation(
         call.name, arguments, context, call.distinct, call.ignore_nulls, tuple(keys), over
     )

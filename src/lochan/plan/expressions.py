@@ -87,6 +87,7 @@ class FunctionCall(Expression, frozen=True):
     filter: Expression | None = None
     ignore_nulls: bool | None = None
     within_group: tuple[SortOrder, ...] = ()
+    seed: int | None = None  # a last argument that the column's name does not show
 
 
 class NamedArgument(Expression, frozen=True):

@@ -42,7 +42,7 @@ def _regex(reader: PlanReader, message: Message) -> ex.Expression:
 
 @EXPRESSIONS.on("expression_string")
 def _sql_text(reader: PlanReader, message: Message) -> ex.Expression:
-    return parse_expression(message.expression)
+    return reader.seeded(parse_expression(message.expression), message.expression)
 
 
 @EXPRESSIONS.on("unresolved_function")
@@ -50,7 +50,8 @@ def _function(reader: PlanReader, message: Message) -> ex.Expression:
     name = "=" if message.function_name == "==" else message.function_name.lower()
     if name == "distributed_sequence_id":  # there is one partition, so increasing ids have no gaps
         return ex.FunctionCall("monotonically_increasing_id")
-    return ex.FunctionCall(name, reader.expressions(message.arguments), message.is_distinct)
+    call = ex.FunctionCall(name, reader.expressions(message.arguments), message.is_distinct)
+    return call if call.arguments else reader.seeded(call, name)  # 4.0's `uuid` sends no seed
 
 
 @EXPRESSIONS.on("call_function")

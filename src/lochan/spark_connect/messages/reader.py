@@ -1,7 +1,9 @@
 """Turns one request's messages into a plan. The families' modules fill the tables here."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
+from random import Random
 from typing import TYPE_CHECKING, TypeVar
 
 from lochan.core.errors import Unsupported
@@ -10,6 +12,7 @@ from lochan.plan.commands import Command
 from lochan.plan.expressions import Expression
 from lochan.plan.relations import DataFrame, Relation
 from lochan.spark_connect.messages.dispatch import Handlers
+from lochan.spark_connect.messages.seeds import MAY_DRAW, seeded
 from lochan.spark_connect.protocol import MAX_DEPTH, Message
 
 if TYPE_CHECKING:
@@ -29,6 +32,8 @@ class PlanReader:
         self.references: dict[int, Message] = {}  # what subqueries read, by plan id
         self._depth = 0
         self._deepest = 0
+        self._plan_id: int | None = None  # of the DataFrame that is being read
+        self._texts = Counter[int]()  # how many with random values each has had
 
     def relation(self, message: Message) -> Relation:
         """The same DataFrame gives the same node, by which its analysis and its rows are found."""
@@ -39,13 +44,24 @@ class PlanReader:
             key = hashlib.sha256(message.SerializeToString(deterministic=True)).digest()
         if (frame := self.client.frames.get(key)) is None:
             deepest, self._deepest = self._deepest, 0
+            outer, self._plan_id = self._plan_id, message.common.plan_id
             child = self._nested(RELATIONS, message)
+            self._plan_id = outer
             frame = DataFrame(child, message.common.plan_id, self._deepest - self._depth)
             frame, self._deepest = self.client.frames.setdefault(key, frame), deepest
         self._reach(self._depth + frame.depth)
         if not self._depth:
             self.client.recent_frames.append(frame)
         return frame
+
+    def seeded(self, parsed: T, text: str) -> T:
+        """The seeds follow from the plan id, so they are the same if the frame is read again."""
+        if self._plan_id is None or not self.client.in_process or not MAY_DRAW.search(text):
+            return parsed
+        self._texts[self._plan_id] += 1
+        seeds = Random(f"{self.client.ids} {self._plan_id} {self._texts[self._plan_id]}")
+        result: T = seeded(parsed, seeds)
+        return result
 
     def schema(self, message: Message) -> StructType:
         return self.session.schema(self.relation(message), self.client.memo)

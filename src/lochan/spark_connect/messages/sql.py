@@ -55,7 +55,8 @@ def _statement(reader: PlanReader, message: Message) -> rel.Relation | Command:
         *((name, reader.expression(value)) for name, value in message.named_arguments.items()),
         *enumerate(reader.expressions(message.pos_arguments)),
     )
-    return parse_statement(text, arguments=arguments) if arguments else _parse(text)
+    plan = parse_statement(text, arguments=arguments) if arguments else _parse(text)
+    return reader.seeded(plan, text)
 
 
 def _with_frames(reader: PlanReader, message: Message) -> rel.Relation | Command:
