@@ -81,7 +81,7 @@ class Usage:
     tables: list[_Table] = field(default_factory=list)
     copies: list[object] = field(default_factory=list)
     files: list[tuple[Sequence[Hashable | None], Columns, float]] = field(default_factory=list)
-    columns: list[Columns] = field(default_factory=list)
+    scans: list[tuple[str, Columns]] = field(default_factory=list)  # the first file of each
 
 
 class ColumnCache:
@@ -118,7 +118,7 @@ class ColumnCache:
         self._drop_unused()
         fields = [t.StructField(one.name, one.type) for one in files.fields]
         columns = frozenset([*fields, *[_POSITION] * files.has_positions])
-        usage.columns.append(columns)
+        usage.scans.append((files.paths[0], columns))
         ids = list(map(identity, files.paths))
         for index, mask in enumerate(files.deleted):  # a table holds only the rows that are left
             ids[index] = ids[index] and (ids[index], blake2b(mask).digest())
@@ -147,7 +147,7 @@ class ColumnCache:
         if not total or is_small:
             return
         part_read = min(1, max(cpu_seconds - _FIXED_SECONDS, 0) * _BYTES_PER_SECOND / total)
-        statement = hash(tuple(usage.columns))
+        statement = hash(tuple(usage.scans))
         with self._lock:
             if len(self._heat) + len(self._statements) > _MOST_TRACKED:
                 self._heat, self._statements = {}, set()
