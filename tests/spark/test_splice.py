@@ -76,7 +76,6 @@ def test_copied_loads(db, delta_spark, tmp_path, monkeypatch):
     deltalake.write_deltalake(tmp_path / "rs", rows)
     four_times = duckdb.from_arrow(rows).query("r", "select r.* from r, range(4) limit 2100")
     four_times.write_parquet(str(tmp_path / "duckdb"), row_group_size=2048)  # the last is short
-    delta_spark.sql("set spark.sql.parquet.outputTimestampType = TIMESTAMP_MICROS")
     script = "spark.sql(rows).coalesce(1).write.parquet(path)"
     delta_spark.run(script, rows=text, path=f"{tmp_path}/mr")
     sources = [f"parquet.`{tmp_path / name}`" for name in ("arrow", "polars", "duckdb", "mr")]

@@ -53,7 +53,7 @@ def statistics(path):
         {"write_statistics": False, "store_decimal_as_integer": True},
         {"use_dictionary": False, "write_page_index": True, "max_rows_per_page": 70},
         {"data_page_version": "2.0", "max_rows_per_page": 70, "write_page_checksum": True},
-        {"compression": "zstd"},
+        {"compression": "zstd", "use_deprecated_int96_timestamps": True},
         {"compression": "none", "data_page_version": "2.0"},
         {"use_dictionary": False, "column_encoding": {"id": "DELTA_BINARY_PACKED"}},
     ],
@@ -112,8 +112,11 @@ def test_files_keep_to_their_size(db, tmp_path, source, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "rows", "clauses"),
     [
-        ({"use_deprecated_int96_timestamps": True}, FLAT_ROWS, ""),  # which Arrow encodes
-        ({"use_deprecated_int96_timestamps": True}, ROWS, ""),
+        (
+            {"use_deprecated_int96_timestamps": True},
+            f"select id, array(moment) m from ({ROWS})",
+            "",
+        ),
         ({"use_compliant_nested_type": False}, "select id, array(id) a from range(600)", ""),
         ({}, ROWS, "tblproperties ('delta.columnMapping.mode' = 'id')"),
         ({}, FLAT_ROWS, "partitioned by (flag)"),
@@ -121,8 +124,6 @@ def test_files_keep_to_their_size(db, tmp_path, source, monkeypatch):
 )
 def test_encoded_again(db, tmp_path, source, monkeypatch, options, rows, clauses):
     table = db.sql(rows).to_arrow()
-    for name in {"local"} & {*table.column_names}:  # an INT96 is read with a zone
-        table = table.drop_columns(name)
     if "a" in table.column_names:  # its elements are then called `item`
         table = pa.table(table.to_pydict())
     table = source(table, **options)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import pyarrow as pa
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lochan.core import types as t
 from lochan.core.arrow_types import to_arrow
@@ -24,6 +25,8 @@ from lochan.tables.splice.verified import Unfit, leaves_in, verified
 # Those whose pages real Spark is tested on.
 _WRITERS = (b"parquet-mr", b"parquet-cpp-arrow", b"parquet-rs", b"delta-rs", b"DuckDB", b"Polars")
 _ENUM, _JSON, _BSON = 4, 19, 20  # ConvertedTypes on which readers disagree
+_TIMESTAMP_MICROS = 10
+_LEVELS = {(1, b"list", b"element"), (2, b"key_value", b"key")}
 
 
 class _Part(Struct, frozen=True):
@@ -54,7 +57,10 @@ def copy_columns(
             for meta in part.metas:
                 file.seek(m.start_of(meta))
                 chunks.append(Chunk(meta, [memoryview(file.read(meta.total_compressed_size))]))
-            return verified(part.column, chunks, part.rows, codec)
+            if (stored := _without_int96(part.column)) is part.column:
+                return verified(stored, chunks, part.rows, codec)
+            times = part.column.decode(chunks, part.rows).view(stored.field.type)
+            return stored.encode(times, codec, dictionary=False)
 
     try:
         likes, by_file = zip(*(_groups(*source, layout) for source in sources), strict=True)
@@ -86,36 +92,45 @@ def _groups(
     footer, by_name = source.footer, {column.name: column for column in source.columns}
     if len({name.lower() for name in by_name}) < len(source.columns):
         raise Unfit
+    if any(field.name not in by_name for field in fields):
+        raise Unfit
+    columns = [by_name[field.name] for field in fields]
+    stored = list(map(_without_int96, columns))
     with reading(path):
-        columns = [_holding(by_name.get(field.name), field.type) for field in fields]
+        if not all(map(_holds, stored, (field.type for field in fields))):
+            raise Unfit
     groups = []
     for group in filter(lambda group: group.num_rows, footer.row_groups):
         metas = [chunk.meta_data for chunk in group.columns if chunk.meta_data]
         if any(meta.codec not in m.CODEC_NAMES for meta in metas):
             raise Unfit
         groups.append([_Part(path, group.num_rows, one, metas[one.leaves]) for one in columns])
-    return footer_like(columns, footer.created_by, layout), groups
+    return footer_like(stored, footer.created_by, layout), groups
 
 
-def _holding(column: Column | None, data_type: t.DataType) -> Column:
-    wanted = pa.field("", to_arrow(data_type))
-    if column is None or not holds(column.field, wanted):
-        raise Unfit
-    ours, theirs = (
-        [a.type for a in leaves_in(pa.nulls(0, f.type))] for f in (column.field, wanted)
-    )
+def _without_int96(column: Column) -> Column:
+    """Spark's default for timestamps. They have no order, so no reader can skip by them."""
+    if (leaf := column.elements[0]).type != m.INT96:
+        return column
+    time = m.LogicalType(timestamp=m.TimestampType(True, m.TimeUnit(micros=m.Empty())))
+    leaf = replace(leaf, type=m.INT64, converted_type=_TIMESTAMP_MICROS, logical_type=time)
+    return replace(column, elements=[leaf])
+
+
+def _holds(column: Column, data_type: t.DataType) -> bool:
+    """Whether every reader would take its pages for values of just this type."""
+    fields = (column.field, pa.field("", to_arrow(data_type)))
+    ours, theirs = ([leaf.type for leaf in leaves_in(pa.nulls(0, f.type))] for f in fields)
     structs = (one for one in t.nested_types(data_type) if isinstance(one, t.StructType))
     has_ids = any(FIELD_ID in field.metadata for struct in structs for field in struct.fields)
-    if ours != theirs or has_ids or any(map(_is_odd, column.elements)):
-        raise Unfit
     # Readers guess at lists and maps whose levels have other names than the specification's.
-    for index, element in enumerate(column.elements):
-        if element.repetition_type == m.REPEATED:
-            names = [element.name, *(e.name for e in column.elements[index + 1 : index + 2])]
-            usual = {1: [b"list", b"element"], 2: [b"key_value", b"key"]}
-            if names != usual.get(element.num_children or 0):
-                raise Unfit
-    return column
+    levels = {
+        (element.num_children, element.name, following.name)
+        for element, following in pairwise([*column.elements, m.SchemaElement()])
+        if element.repetition_type == m.REPEATED
+    }
+    is_usual = levels <= _LEVELS and not has_ids and not any(map(_is_odd, column.elements))
+    return is_usual and ours == theirs and holds(*fields)
 
 
 def _is_odd(element: m.SchemaElement) -> bool:
