@@ -66,6 +66,8 @@ def read_parquet(files: Files, register: Register) -> Source:
     count = len(files.paths)
     if not files.deleted:
         return Source(f"{_read_parquet(files)} p", range(count))
+    # DuckDB guesses that a filter keeps a fifth, and would order joins by that.
+    files = files._replace(rows=5 * files.rows)
     if files.are_inflated:
         rows = _read_parquet(files._replace(fields=[*files.fields, DELETED]))
         kept = f"NOT p{len(files.fields)}"
@@ -126,8 +128,7 @@ def _joined_to_masks(files: Files, first: int, register: Register) -> str:
         words.append(every[marked])
     columns = [_longs(np.concatenate(parts)) for parts in (keys, words)]
     table = register(pa.Table.from_arrays(columns, ["key", "word"]))
-    # DuckDB guesses that a filter keeps a fifth, and would order joins by that.
-    rows = _read_parquet(files._replace(rows=5 * files.rows))
+    rows = _read_parquet(files)
     return (
         f"SELECT p.*, p.file_index::BIGINT + {first} AS file_index, p.file_row_number FROM {rows} p"
         f" LEFT JOIN {table} d"
