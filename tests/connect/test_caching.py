@@ -8,7 +8,8 @@ import lochan
 
 
 def drawn(frame):
-    return frame.selectExpr("*", "uuid() AS drawn")
+    """With a column that differs each time that it is computed."""
+    return frame.selectExpr("*", "concat(id, ' ', now()) AS drawn")
 
 
 def held_tables(spark):

@@ -93,6 +93,8 @@ def _with_parameters(node: rel.WithParameters, resolver: Resolver) -> Bound:
 
 
 def _pinned(node: rel.Pinned, resolver: Resolver) -> Bound:
+    if resolver.statement.caches:  # Spark lists the files again when it refreshes a cache
+        node = replace(node, extent=None)
     return replace(resolver, environment=resolver.environment.pinned(node)).relation(node.child)
 
 

@@ -37,11 +37,14 @@ def data_frame(node: rel.DataFrame, resolver: Resolver) -> Bound:
 
 def cached(key: object, resolver: Resolver, analyse: Callable[[], Bound]) -> Bound:
     """What `analyse` gives, read from the session's cache if that has the key."""
-    first = len(resolver.statement.inputs)
-    source = analyse()
     if (supply := resolver.environment.cache(key)) is None:
-        return source
-    inputs = resolver.statement.inputs[first:]
+        return analyse()
+    statement = resolver.statement
+    first = len(statement.inputs)
+    statement.caches += 1
+    source = analyse()
+    statement.caches -= 1
+    inputs = statement.inputs[first:]
     return _behind(source, "InMemoryTableScan", inputs, supply, resolver)
 
 

@@ -53,10 +53,12 @@ def replace_values(node: frames.ReplaceValues, resolver: Resolver) -> Bound:
         return cast(found, t.DOUBLE, context) if isinstance(found.type, t.NumericType) else found
 
     pairs = [(value(old), value(new)) for old, new in node.replacements]
-    replaced = {}
+    replaced, spellings = {}, {name.parts[-1] for name in node.columns}
     for column in _named(node.columns, source, resolver):
         if not isinstance(column, typed.Column):
             raise _nested_field("replace")
+        if spellings and column.name not in spellings:  # Spark passes over a name in another case
+            continue
         if pairs and _same_kind(column.type, pairs[0][0].type):
             branches = (
                 (registry.apply(context, "=", column, old), cast(new, column.type, context))

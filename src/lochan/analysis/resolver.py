@@ -44,6 +44,7 @@ class StatementState(Struct):
     frames: defaultdict[int, list[Bound]] = field(default_factory=lambda: defaultdict(list))
     references: Counter[str] = field(default_factory=Counter)  # to each CTE, by its stored name
     has_subqueries: bool = False
+    caches: int = 0  # how many cached plans enclose what is being analysed
     in_order: list[Bound] = []  # all of `frames`, as they were met
     seen: set[Bound] = set()
     inputs: list[object] = []  # each source and definition that was read

@@ -10,6 +10,7 @@ from lochan.commands.registration import remove_empty_directories
 from lochan.commands.rules import check_dependents
 from lochan.commands.writing import begin, data_columns, json_text, named, synced, write_rows
 from lochan.core.errors import AnalysisError, ConflictError, Unsupported, quoted
+from lochan.plan import operators as op
 from lochan.plan.commands import CreateTable, Insert, Save
 from lochan.plan.relations import Table as TableName
 from lochan.planning.formats import TRANSACTIONAL
@@ -106,6 +107,10 @@ def _check_unclaimed(table: Table) -> None:
 def _save_anew(statement: Statement, table: Table, command: Save, exists: bool) -> None:
     """The rows give the schema."""
     spec, rows = command.spec, data_columns(table, statement.query(command.query))
+    if table.format not in TRANSACTIONAL:  # directories are spelled as `partitionBy` has them
+        spelled = {name.lower(): name for name in spec.partition_by}
+        if not set(spec.partition_by) <= set(rows.schema.names):
+            rows = op.project(rows, [(spelled.get(c.name.lower(), c.name), c) for c in rows.output])
     if exists and table.format == "delta" and not spec.cluster_by:
         spec = msgspec.structs.replace(spec, cluster_by=table.snapshot().definition.cluster_by)
     definition = define(statement, table.format, spec, query_schema(rows.schema))

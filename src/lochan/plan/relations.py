@@ -229,6 +229,7 @@ class Pinned(Relation, frozen=True):
     child: Relation
     database: str
     views: Any
+    extent: tuple[int, int] | None = None  # of a read of files: how many, and the newest one's time
 
 
 class WithParameters(Relation, frozen=True):

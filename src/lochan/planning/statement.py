@@ -44,6 +44,7 @@ class Statement:
         self.reach: frozenset[Name] | None = None  # if only some of `views` hide a table
         self.views_read: set[Name] = set()
         self.arguments: tuple[tuple[str | int, Expression], ...] = ()
+        self._extent: tuple[int, int] | None = None  # see `Pinned`
         self._snapshots: dict[tuple[str, str, Options], Snapshot] = {}
         self._feeds: dict[int, tuple[Source, Table]] = {}
 
@@ -113,7 +114,9 @@ class Statement:
         return [one.table.location for one in analyzer.inputs if isinstance(one, Snapshot)]
 
     def pinned(self, node: Pinned) -> "Statement":
-        return self.inside_view(node.database, {}, node.views)
+        inner = self.inside_view(node.database, {}, node.views)
+        inner._extent = node.extent
+        return inner
 
     def data_source(self, read: DataSource) -> Source:
         format = self.format_name(read.format)
@@ -127,7 +130,7 @@ class Statement:
             locations = [resolve(path, self.settings) for path in paths]
             declared = None if read.schema is None else Definition(read.schema)
             files = FilesTable(format, locations, options, self.engine, self.context, declared)
-            return files.snapshot()
+            return files.snapshot_within(self._extent) if self._extent else files.snapshot()
         if len(paths) > 1 or read.schema is not None:
             raise Unsupported(f"reading {format} from several paths, or with a given schema")
         return self.source(for_reading(self.table_at(format, paths[0], options)))

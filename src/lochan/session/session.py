@@ -19,7 +19,7 @@ from lochan.core.types import StructType
 from lochan.engine.engine import Engine
 from lochan.plan.commands import Command
 from lochan.plan.operators import Operator
-from lochan.plan.relations import Pinned, Relation
+from lochan.plan.relations import DataFrame, DataSource, Pinned, Relation
 from lochan.planning.statement import Statement
 from lochan.session import progress
 from lochan.session.variables import substitute
@@ -89,7 +89,10 @@ class Session:
         with _clear_errors():
             statement.analyzer.query(query)
         views = {key: view for key, view in statement.views.items() if key in statement.views_read}
-        return Pinned(query, statement.context.database, views)
+        extent = None
+        if isinstance(query.child if isinstance(query, DataFrame) else query, DataSource):
+            extent = getattr(statement.analyzer.inputs[0], "extent", None)
+        return Pinned(query, statement.context.database, views, extent)
 
     def execute(self, plan: Relation | Command) -> Rows:
         """A command has run when this returns. A query runs as its batches are read."""

@@ -1,6 +1,6 @@
 """Lets a job that was written for classic PySpark run on the embedded engine.
 
-Every change to the behaviour of PySpark's classes is made here or in `classic_context`, and those
+Every change to the behaviour of PySpark's classes is made here or in `classic_*`, and those
 to Delta's in `delta.classic`. A session that is connected to a server keeps PySpark's own.
 """
 
@@ -12,12 +12,13 @@ from typing import Any
 from pyspark.errors import PySparkNotImplementedError
 from pyspark.sql import SparkSession as ClassicSession
 from pyspark.sql.connect.dataframe import DataFrame
+from pyspark.sql.connect.group import GroupedData
 from pyspark.sql.connect.plan import CachedRelation
 from pyspark.sql.connect.readwriter import DataFrameReader, DataFrameWriter
 from pyspark.sql.connect.session import SparkSession
 from pyspark.util import is_remote_only
 
-from lochan.spark_connect import classic_context, classic_frames
+from lochan.spark_connect import classic_context, classic_data, classic_frames
 from lochan.spark_connect.channel import InProcessBuilder
 from lochan.spark_connect.delta import classic as delta
 from lochan.spark_connect.protocol import pb
@@ -48,9 +49,12 @@ def _patch() -> None:
         SparkSession, "sparkContext", classic_context.context_of
     )
     classic_context.install()
+    classic_data.install(_is_embedded)
     DataFrameReader._df = _reading_at_once(DataFrameReader._df)
     DataFrameWriter.mode = _taking_every_mode(DataFrameWriter.mode)
     DataFrame.fillna = classic_frames.casting_a_lone_entry(_is_embedded)
+    for owner in (DataFrame, GroupedData):
+        owner.agg = classic_frames.taking_short_names(owner, _is_embedded)
     DataFrame.toJSON = _for_embedded(DataFrame, "toJSON", _to_json)
     DataFrame.rdd = _for_embedded(DataFrame, "rdd", _no_rdd)
     SparkSession.newSession = _for_embedded(SparkSession, "newSession", _sibling)

@@ -33,15 +33,17 @@ class ClientSession:
         self.memo: Memo = WeakKeyDictionary()
         self.checkpoints: dict[str, Relation] = {}
         self.last_used = time.monotonic()
-        self.scopes: dict[str, tuple[str, object]] = {}  # as `Pinned` holds them
+        self.scopes: dict[
+            str, tuple[str, object, tuple[int, int] | None]
+        ] = {}  # as `Pinned` holds them
         self._lock = threading.Lock()
         self._operations: dict[str, Operation] = {}
         self._begun: set[str] = set()
 
     def remember(self, pinned: Pinned) -> str:
         """A key of `scopes`. Queries that read the same views share one."""
-        key = f"lochan:{pinned.database}:{sorted(map(id, pinned.views.values()))}"
-        self.scopes[key] = pinned.database, pinned.views
+        key = f"lochan:{pinned.database}:{sorted(map(id, pinned.views.values()))}:{pinned.extent}"
+        self.scopes[key] = pinned.database, pinned.views, pinned.extent
         return key
 
     def begin(self, operation_id: str, operation: Operation) -> None:

@@ -70,6 +70,12 @@ class FilesTable(Table):
     def snapshot(self) -> Snapshot:
         return FilesSnapshot(self, self._list())
 
+    def snapshot_within(self, extent: tuple[int, int]) -> Snapshot:
+        """Without the files added since a snapshot had this extent, if its own are all there."""
+        (count, newest), files = extent, self._list()
+        earlier = [file for file in files if file.entry.modified <= newest]
+        return FilesSnapshot(self, earlier if len(earlier) == count else files)
+
     def create(self, definition: Definition, operation: Operation) -> Transaction:
         replaces = operation.kind == "replace" or operation.parameters.get("mode") == "Overwrite"
         return FilesTransaction(self, self.file_format, definition, replaces)
@@ -123,6 +129,7 @@ class FilesSnapshot(Snapshot):
     def __init__(self, table: FilesTable, files: list[listing.DataFile]) -> None:
         self.table = table
         self.properties = {}
+        self.extent = len(files), max((file.entry.modified for file in files), default=-1)
         declared = table.declared
         known = declared.schema if declared else table.infer([file.entry for file in files])
         files = [file for file in files if file.entry.size] or files
