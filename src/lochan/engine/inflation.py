@@ -46,7 +46,9 @@ class InflatedFile:
         self._chunks: dict[bytes, list[_Chunk]] = {}
         data = memoryview(m.mapped(original))
         footer = m.whole_footer(data)[0]
-        self._end = len(data)  # column indexes and Bloom filters keep their places before this
+        # Column indexes and Bloom filters keep their places. Offset indexes follow, with twice
+        # their room, and still together: DuckDB reads all that lies between those that it needs.
+        self._original_size, self._end = len(data), 3 * len(data)
         self._set_room_aside(footer)
         # Only a link names it, so that a process that is killed leaves no data behind.
         self._file = tempfile.TemporaryFile(dir=directory)  # noqa: SIM115
@@ -98,19 +100,16 @@ class InflatedFile:
             meta.bloom_filter_offset = copy.column_index_offset = None
         if not meta.bloom_filter_length:
             meta.bloom_filter_offset = None
+        if size < 0:
+            raise ValueError("A column chunk's size is damaged.")
         size += size // 64  # headers state larger sizes
         meta.codec, meta.total_compressed_size, meta.total_uncompressed_size = 0, size, size
-        meta.dictionary_page_offset, meta.data_page_offset = None, self._reserve(size)
-        if copy.offset_index_length:
-            copy.offset_index_length *= 2
-            copy.offset_index_offset = self._reserve(copy.offset_index_length)
-        return replace(copy, meta_data=meta)
-
-    def _reserve(self, size: int) -> int:
-        if size < 0:
-            raise ValueError("A size is damaged.")
+        meta.dictionary_page_offset, meta.data_page_offset = None, self._end
         self._end += size
-        return self._end - size
+        if copy.offset_index_offset and copy.offset_index_length:
+            copy.offset_index_offset = self._original_size + 2 * copy.offset_index_offset
+            copy.offset_index_length *= 2
+        return replace(copy, meta_data=meta)
 
     def _copy(self, data: memoryview, chunk: _Chunk) -> None:
         original, copy, meta = chunk.original, chunk.copy, _meta(chunk.copy)
@@ -124,7 +123,7 @@ class InflatedFile:
             for page in index.page_locations:
                 page.offset, page.compressed_page_size = moved[page.offset]
             at = copy.offset_index_offset
-            self._write([encode(index)], at, at + copy.offset_index_length)
+            self._write([encode(index)], at, min(at + copy.offset_index_length, 3 * len(data)))
         for start, length in [
             (copy.column_index_offset, copy.column_index_length),
             (meta.bloom_filter_offset, meta.bloom_filter_length),
