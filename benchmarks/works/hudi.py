@@ -6,9 +6,13 @@ from benchmarks.works.work import Table, Work, load
 from judge import tpch
 
 _TYPES = {"cow": "copy-on-write", "mor": "merge-on-read"}
-_FIVE_UPDATES = tuple(
-    f"update lineitem set l_comment = 'changed' where l_orderkey % 500 = {100 * number}"
-    for number in range(5)
+_FIVE_UPDATES = (
+    "set hoodie.compact.inline = false",  # or Spark would compact the logs after the fourth
+    *(
+        f"update lineitem set l_comment = 'changed' where l_orderkey % 500 = {100 * number}"
+        for number in range(5)
+    ),
+    "reset hoodie.compact.inline",
 )
 _COMPACT = [
     "call run_compaction(op => 'run', table => 'lineitem',"
