@@ -55,6 +55,8 @@ def _create(statement: Statement, command: CreateTable) -> None:
     else:
         old = catalog.find(command.name)
         entry = new_entry(statement, command, format, options, old)
+        if entry.kind == "managed" and format not in TRANSACTIONAL:  # Spark drops the old files
+            options |= {"partitionOverwriteMode": "static"}
         table = statement.table_at(format, to_uri(catalog.location(entry)), options)
         exists = old is not None
     if exists and command.mode == "if_not_exists":

@@ -98,6 +98,8 @@ def overwrite_scope(
         raise AnalysisError("DELTA_ILLEGAL_OPTION", message)
 
     columns = {field.name: typed.column_for(field) for field in snapshot.data_schema.fields}
+    # In dynamic mode Delta keeps a partition that gets no rows, even one that PARTITION names.
+    fixed = {} if snapshot.table.format == "delta" else static
     if replace_where is not None:
         if mode == "dynamic" and "partitionOverwriteMode" in options:
             message = "Give replaceWhere or a dynamic partitionOverwriteMode, not both."
@@ -108,7 +110,7 @@ def overwrite_scope(
             raise Unsupported("a subquery or a random value in replaceWhere")
         predicates = typed.conjuncts(condition)
         parameters["predicate"] = statement.analyzer.text(replace_where, bound)
-    elif mode == "dynamic" and len(static) < len(snapshot.partition_columns):
+    elif mode == "dynamic" and len(fixed) < len(snapshot.partition_columns):
         return "dynamic", parameters
     else:
         return in_partition(statement, snapshot, static), parameters

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from lochan.catalog.session_catalog import view_key
 from lochan.commands.create_table import check_same_location, create_table
 from lochan.commands.definition import define
 from lochan.commands.dispatch import runs
@@ -25,6 +26,10 @@ _MARKERS = {"delta": "_delta_log", "hudi": ".hoodie/hoodie.properties"}
 def save(statement: Statement, command: Save) -> None:
     if command.name is None:
         _save_to_path(statement, command)
+        return
+    if len(command.name) == 1 and view_key(command.name) in statement.views:  # it hides no table
+        name = statement.catalog.qualify(command.name)
+        save(statement, msgspec.structs.replace(command, name=name))
         return
     spec, entry = command.spec, statement.catalog.find(command.name)
     if entry is None or command.mode in ("error", "ignore"):

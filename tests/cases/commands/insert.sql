@@ -85,3 +85,11 @@ select * from g;
 --> 1 | "1"
 --> 2 | "2"
 --> 3 | "3"
+set spark.sql.sources.partitionOverwriteMode = dynamic;
+--> key: string | value: string
+--> "spark.sql.sources.partitionOverwriteMode" | "dynamic"
+create table kept using delta partitioned by (p) as select 1 as a, 2 as p;
+insert overwrite kept partition (p = 2) select 3 where false;
+select * from kept;
+--> a: int | p: int
+--> 1 | 2

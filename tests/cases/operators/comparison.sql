@@ -52,3 +52,8 @@ select greatest(1);
 --> error: WRONG_NUM_ARGS.WITHOUT_SUGGESTION
 select 1 in ((select 1 union all select 2)) a;
 --> error: SCALAR_SUBQUERY_TOO_MANY_ROWS
+-- ansi: off
+select a = b, a > b from values ('12345678901234567891', 12345678901234567890), ('1.4', 1) t(a, b);
+--> (a = b): boolean | (a > b): boolean
+--> false | true
+--> true | false

@@ -65,7 +65,7 @@ def comparison_type(left: Expression, right: Expression, context: Context) -> t.
         other = b if a == t.STRING else a
         if widening.ansi:
             return _with_string(other)
-        if isinstance(other, t.DecimalType):
+        if isinstance(other, t.DecimalType) and other.scale:
             return t.DOUBLE
         return other if rules.is_atomic(other) and not isinstance(other, INTERVALS) else None
     if isinstance(a, rules.NESTED):

@@ -98,5 +98,7 @@ def field(value: Expression, options: CsvOptions, newline: str, is_first: bool) 
         f" WHEN {'TRUE' if quotes_all else ' OR '.join(tests)} THEN {quoted} ELSE $0 END"
     )
     written = once(value, lambda one: native(t.STRING, template, one))
-    null = string(quote + options.null_value + quote) if quotes_all else null
+    if quotes_all:
+        spelled = options.null_value.replace(escape, escape * 2)
+        null = string(quote + spelled + quote)
     return native(t.STRING, f"coalesce($0, {null})", written)

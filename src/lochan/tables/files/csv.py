@@ -45,7 +45,9 @@ class Csv(TextualFormat):
     def infer(self, files: Sequence[Entry]) -> t.StructType:
         options = self._options
         paths = self.table.readable(files)
-        with closing(piece for path in paths for piece in self._pieces(path)) as pieces:
+        # Spark reads the largest file first, so that one's header names the columns.
+        largest = sorted(zip(files, paths, strict=True), key=lambda pair: -pair[0].size)
+        with closing(piece for _, path in largest for piece in self._pieces(path)) as pieces:
             sample = records_of(next(pieces, b""), options)[:_SAMPLE]
         if not len(sample):
             return t.StructType()
@@ -82,7 +84,9 @@ class Csv(TextualFormat):
         self, reading: Reading, width: int, places: Sequence[int], header: str | None
     ) -> dict[int, t.DataType | None]:
         def read(path: str) -> Iterator[Piece]:
-            return (without(header, piece, self._options) for piece in self._data(path, None))
+            # Without multiLine, Spark takes another file's different header for values here.
+            found = self._data(path, None) if self._options.multi_line else self._pieces(path)
+            return (without(header, piece, self._options) for piece in found)
 
         texts = witnesses = self._texts(self._records(reading, read), places)
         if is_large(reading):
