@@ -19,7 +19,7 @@ from lochan.core.errors import AnalysisError, ExecutionError, IllegalArgument, U
 from lochan.core.settings import Options
 from lochan.storage.readable import open_readable, path_of
 
-_BLOCK = 1 << 21  # bytes
+_BLOCK = 1 << 22  # bytes
 _FIRST_BLOCK = 1 << 17  # small, for a look at how a file begins
 _LONGEST = 1 << 29  # characters: Arrow's strings end at 2 GiB
 _REPLACEMENT = "\ufffd".encode()
