@@ -33,7 +33,10 @@ from lochan.functions.text_options import PATTERNS
 from lochan.plan.dialect import field_names
 
 SECONDS = "\0"  # starts the text of a timestamp that was given as a number
-_READ_OTHERWISE = r"[:,\[]\s*(-0|-?Inf|-NaN)\s*[,}\]]"  # by Arrow than by Spark
+# Numbers that Arrow and Spark read differently. RE2 skips ahead to a literal start, so the endings
+# alone rule out most texts ten times as fast.
+_ODD_ENDINGS = (r"-(0|NaN)\s*[,}\]]", r"Inf\s*[,}\]]")
+_ODD_NUMBER = r"[:,\[]\s*(-0|-?Inf|-NaN)\s*[,}\]]"
 _BLOCK_BYTES = 1 << 20
 
 Convert = Callable[[Any], Any]
@@ -62,9 +65,14 @@ def read_strictly(texts: pa.Array, schema: pa.StructType, others: str) -> pa.Arr
     is_braced = pc.and_(pc.starts_with(texts, "{"), pc.ends_with(texts, "}"))
     if not len(texts) or texts.null_count or not pc.all(is_braced).as_py():
         return None
-    if pc.any(pc.match_substring_regex(texts, _READ_OTHERWISE)).as_py():
+    lines = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "\n")
+
+    def has(pattern: str) -> bool:
+        return bool(pc.match_substring_regex(lines, pattern).true_count)
+
+    if any(map(has, _ODD_ENDINGS)) and has(_ODD_NUMBER):
         return None
-    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "\n")[0].as_buffer()
+    joined = lines[0].as_buffer()
     size = max(_BLOCK_BYTES, pc.max(pc.binary_length(texts)).as_py() + 1)
     try:
         table = pyarrow.json.read_json(
