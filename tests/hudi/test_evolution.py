@@ -105,3 +105,23 @@ def test_a_named_table_has_its_partition_columns_last(db, tmp_path):
     db.sql("insert into t select * from t where id = 1")
     assert sorted(row[5:] for row in db.sql("select * from t").rows()) == [(1, 1, "a"), (2, 3, "4")]
     assert rows(db, f"select p, id, ts from hudi.`{path}`") == [("4", 2, 3), ("a", 1, 1)]
+
+
+def test_insert_matches_by_name_where_it_can_and_changes_by_position(db):
+    """The answers are those of Hudi 0.15 and 1.2."""
+    db.sql(
+        "create table t (id int, s struct<a: int, b: int>, ts long) using hudi"
+        " tblproperties (primaryKey = 'id', preCombineField = 'ts')"
+    )
+    turned = "named_struct('b', 1, 'a', 2)"
+    db.sql(f"insert into t select 4L ts, {turned} s, 9 id")
+    db.sql(f"insert into t select 2, {turned}, 1")
+    db.sql("insert into t select 5 id, named_struct('x', 1, 'y', 2) s, 1 ts")
+    db.sql("insert into t select 7, null, 1")
+    db.sql(f"update t set s = {turned} where id = 7")
+    db.sql(
+        f"merge into t using (select explode(array(5, 6)) id, {turned} s, 2L ts) u on t.id = u.id"
+        " when matched then update set * when not matched then insert *"
+    )
+    expected = [(2, 1, 1), (5, 1, 2), (6, 1, 2), (7, 1, 1), (9, 2, 4)]
+    assert rows(db, "select id, s.a, ts from t") == expected

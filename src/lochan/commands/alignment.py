@@ -147,13 +147,14 @@ def updated_values(
     def fit(field: t.StructField, value: Expression) -> Expression:
         if evolving:
             return assign_cast(table, padded(value, field.type), field, by_name=True)
-        return assign_cast(table, value, field, by_name=_same_field_names(value.type, field.type))
+        by_name = table.format == "delta" and _same_field_names(value.type, field.type)
+        return assign_cast(table, value, field, by_name)
 
     return {field.name: fit(field, new_value(field, parts)) for field, parts in grouped.items()}
 
 
 def _same_field_names(given: t.DataType, wanted: t.DataType) -> bool:
-    """Delta matches an assigned struct's fields by name where it can, and else by position."""
+    """Delta matches an assigned struct's fields by name where it can. Hudi never does."""
 
     def names(data_type: t.DataType) -> list[str]:
         structs = (n for n in t.nested_types(data_type) if isinstance(n, t.StructType))

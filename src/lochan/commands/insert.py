@@ -56,6 +56,8 @@ def insert(statement: Statement, command: Insert) -> None:
     by_name = command.by_name
     if table.format == "delta" and not by_name:
         values, by_name = _for_delta(statement, snapshot, command, values, given)
+    elif table.format == "hudi" and not by_name and not command.columns:
+        values, by_name = _for_hudi(snapshot, values, given)
     schema = _evolved(snapshot, values, by_name) if table.merges_schema else None
     check_dependents(statement, snapshot, schema)
     structs: Structs = "padded" if table.format == "delta" else "by name"
@@ -202,6 +204,22 @@ def _for_delta(
     elif any(own != name for own, (name, _) in zip(given, values, strict=False)):
         return values, False
     return values, all(_covers(value.type, types[name]) for name, value in values if name in types)
+
+
+def _for_hudi(snapshot: Snapshot, values: Values, given: Sequence[str]) -> tuple[Values, bool]:
+    """Hudi matches columns and fields by name if it finds them all, and else by position."""
+    queried, static = values[: len(given)], values[len(given) :]
+    if sorted(map(str.lower, given)) != sorted(name.lower() for name, _ in queried):
+        return values, False
+    named = [(name, value) for name, (_, value) in zip(given, queried, strict=True)]
+    try:
+        for name, value in named:
+            assign(snapshot.table, value, find_field(snapshot.data_schema, name), by_name=True)
+    except AnalysisError as error:
+        if not error.error_class.endswith(_TOO_FEW):
+            raise
+        return values, False
+    return [*named, *static], True
 
 
 def _covers(given: t.DataType, wanted: t.DataType) -> bool:

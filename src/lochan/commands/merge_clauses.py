@@ -122,7 +122,8 @@ class MergeClauses:
                 raise AnalysisError("DELTA_MERGE_UNRESOLVED_EXPRESSION", message)
             value = self._statement.analyzer.expression(Attribute((field.name,)), self._source)
             if not target.evolving:
-                values[field.name] = assign_cast(target.table, value, field, by_name=True)
+                by_name = target.table.format == "delta"
+                values[field.name] = assign_cast(target.table, value, field, by_name)
                 continue
             if not inserts:
                 value = _laid_over(target.old[field.name], value)
