@@ -15,7 +15,7 @@ def drawn(frame):
 def held_tables(spark):
     gc.collect()
     database = spark.client._builder.service._root.engine._database
-    return database.sql("select count(*) from duckdb_tables()").fetchall()[0][0]
+    return database.execute("select count(*) from duckdb_tables()").fetchall()[0][0]
 
 
 @pytest.mark.parametrize("format", ["parquet", "delta", "hudi"])

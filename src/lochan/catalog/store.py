@@ -53,8 +53,13 @@ class TableEntry(Struct, frozen=True):
     view_text: str = ""
     view_database: str = ""
     view_settings: dict[str, str] = {}
-    view_reads: tuple[str, ...] = ()  # the query's own names for the columns; older entries lack it
+    view_reads: tuple[str, ...] = ()  # the query's own names for the columns, or none: by position
     created: int = msgspec.field(default_factory=lambda: time.time_ns() // 1_000_000)
+
+
+def plain_names(names: tuple[str, ...]) -> tuple[str, ...]:
+    """For `view_reads`. Engines and their releases name an expression in different ways."""
+    return names if all(map(str.isidentifier, names)) else ()
 
 
 class Store:

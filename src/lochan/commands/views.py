@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from lochan.catalog.session_catalog import GLOBAL_TEMP, TemporaryView, check_name, view_key
-from lochan.catalog.store import TableEntry
+from lochan.catalog.store import TableEntry, plain_names
 from lochan.commands.alignment import check_distinct
 from lochan.commands.dispatch import runs
 from lochan.commands.registration import already_exists
@@ -93,7 +93,7 @@ def _create_permanent(
         view_text=command.text,
         view_database=current,
         view_settings=settings,
-        view_reads=reads,
+        view_reads=plain_names(reads),
     )
     old = catalog.find(command.name)
     replacing = command.mode == "create_or_replace" and old is not None and old.kind == "view"

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from lochan.catalog.session_catalog import CATALOG
-from lochan.catalog.store import DEFAULT_DATABASE, TableEntry
+from lochan.catalog.store import DEFAULT_DATABASE, TableEntry, plain_names
 from lochan.commands.definition import stored_field
 from lochan.core import types as t
 from lochan.core.errors import LochanError, quoted
@@ -25,6 +25,7 @@ from lochan.tables.hudi.table import HudiTable
 
 _NO_COLUMNS = json.dumps(to_json(t.StructType(())))
 _NAMESPACE = "view.catalogAndNamespace."
+_OUTPUT = "view.query.out."
 _VIEW_SETTING = "view.sqlConfig."
 # Marks the options that Lochan added for Spark, which are not to be stored.
 _ADDED = "lochan.added"
@@ -72,9 +73,12 @@ def _view(statement: Statement, entry: TableEntry, table: SparkTable) -> SparkTa
     namespace = {"numParts": "2", "part.0": CATALOG, "part.1": entry.view_database}
     properties = {f"{_NAMESPACE}{key}": value for key, value in namespace.items()}
     properties |= {f"{_VIEW_SETTING}{key}": value for key, value in entry.view_settings.items()}
-    # Spark finds a view's columns in its query by name, and Lochan by position.
+    # Spark always finds a view's columns in its query by name.
     names, text = [field["name"] for field in entry.schema["fields"]], entry.view_text
-    if not _has_columns(statement, entry, names):
+    if entry.view_reads:
+        properties[f"{_OUTPUT}numCols"] = str(len(entry.view_reads))
+        properties |= {f"{_OUTPUT}col.{at}": name for at, name in enumerate(entry.view_reads)}
+    elif not _has_columns(statement, entry, names):
         text = f"SELECT * FROM (\n{text}\n) AS lochan_view({', '.join(map(quoted, names))})"
     return replace(table, view_text=text, properties=entry.properties | properties)
 
@@ -166,6 +170,7 @@ def _stored_schema(table: SparkTable) -> object:
 def _from_view(statement: Statement, entry: TableEntry, table: SparkTable) -> TableEntry:
     properties, text = table.properties, table.view_text or ""
     renaming = _RENAMING.fullmatch(text)
+    count = int(properties.get(f"{_OUTPUT}numCols", 0))
     return replace(
         entry,
         schema=json.loads(table.schema),
@@ -173,6 +178,7 @@ def _from_view(statement: Statement, entry: TableEntry, table: SparkTable) -> Ta
         view_text=renaming[1] if renaming else text,
         view_database=properties.get(f"{_NAMESPACE}part.1", DEFAULT_DATABASE).lower(),
         view_settings=_view_settings(properties, statement.settings),
+        view_reads=plain_names(tuple(properties[f"{_OUTPUT}col.{at}"] for at in range(count))),
     )
 
 
