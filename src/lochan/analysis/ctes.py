@@ -76,7 +76,7 @@ def _recursive(definition: rel.SubqueryAlias, resolver: Resolver) -> op.Operator
 
 def _next_level(table: CommonTable, resolver: Resolver) -> typed.Expression:
     """Stops a recursion that has no end, as Spark does."""
-    most = resolver.context.settings.integer("spark.sql.cteRecursionLevelLimit", 100)
+    most = resolver.context.settings.integer("spark.sql.cteRecursionLevelLimit")
     last = _read(table)
     highest = typed.AggregateCall(t.INT, True, "max", last.output[-1:])
     level = typed.Subquery(t.INT, True, "scalar", op.aggregate(last, [], [("level", highest)]))

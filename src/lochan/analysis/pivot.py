@@ -92,7 +92,7 @@ def _found_values(
     source: Bound, column: typed.Expression, resolver: Resolver
 ) -> list[tuple[str, typed.Expression]]:
     context = resolver.context
-    most = context.settings.integer("spark.sql.pivotMaxValues", 10_000)
+    most = context.settings.integer("spark.sql.pivotMaxValues")
     distinct = op.aggregate(source.plan, [("value", column)], [])
     (value,) = distinct.output
     some = op.Limit(distinct.output, distinct, most + 1)

@@ -103,7 +103,7 @@ def transpose(node: frames.Transpose, resolver: Resolver) -> Bound:
     others = [column for column in source.columns if column.id != index.id]
     common = _common_type([column.type for column in others], resolver)
 
-    most = context.settings.integer("spark.sql.transposeMaxValues", 500)
+    most = context.settings.integer("spark.sql.transposeMaxValues")
     present = op.where(source.plan, build.is_not_null(index))
     some = op.Limit(present.output, present, most + 1)
     cells = [(column.name, cast(column, common, context)) for column in others]

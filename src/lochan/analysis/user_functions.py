@@ -41,11 +41,11 @@ def bind_function(
     keywords: Sequence[str] = (),
 ) -> Binding:
     settings = resolver.context.settings
-    rows = settings.integer("spark.sql.execution.arrow.maxRecordsPerBatch", 10_000)
-    safe = settings.boolean("spark.sql.execution.pandas.convertToArrowArraySafely", True)
+    rows = settings.integer("spark.sql.execution.arrow.maxRecordsPerBatch")
+    safe = settings.boolean("spark.sql.execution.pandas.convertToArrowArraySafely")
     by_name = "spark.sql.legacy.execution.pandas.groupedMap.assignColumnsByName"
     zone, rows = settings[TIME_ZONE], rows if rows > 0 else 2**31
-    flags = safe, settings.boolean(by_name, True)
+    flags = safe, settings.boolean(by_name)
     return Binding(function, tuple(inputs), tuple(keywords), zone, rows, *flags)
 
 

@@ -52,7 +52,7 @@ class TextOptions:
         if self.mode not in ("PERMISSIVE", "DROPMALFORMED", "FAILFAST"):
             logging.getLogger("lochan").warning("%s is no parse mode: using PERMISSIVE.", self.mode)
             self.mode = "PERMISSIVE"
-        default = context.settings.get("spark.sql.columnNameOfCorruptRecord", "_corrupt_record")
+        default = context.settings["spark.sql.columnNameOfCorruptRecord"]
         self.corrupt_column = options.get("columnNameOfCorruptRecord", default)
 
     def data_fields(self, schema: t.StructType) -> t.StructType:

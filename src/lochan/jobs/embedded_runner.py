@@ -14,6 +14,7 @@ from lochan.core.errors import USE_SPARK, LochanError, Unsupported
 from lochan.jobs.embedded_libraries import EmbeddedLibraries
 from lochan.jobs.job import ARCHIVES, FILES, KEYTAB, PROXY_USER, Job
 from lochan.jobs.sources import Sources
+from lochan.session.start import importing
 from lochan.spark_connect.deployment import check_settings
 
 # What PySpark's Connect client raises for an RDD or the JVM.
@@ -64,15 +65,11 @@ def run_python(job: Job) -> int:
 def start(conf: Mapping[str, str]) -> dict[str, Any]:
     """Starts this process's session, with its libraries. Gives the names that a job starts with."""
     settings = session_settings(conf)
-    # These imports make objects that live as long as the process: collecting them is waste.
-    gc.disable()
-    try:
+    with importing():
         from lochan.spark_connect.embedded import spark_session
 
         spark = spark_session(settings)
-    finally:
-        gc.freeze()
-        gc.enable()
+        gc.freeze()  # the process is ours, and these objects live as long as it does
     from lochan.spark_connect.classic_context import install_for_job
 
     # After Lochan's own imports, which a job's modules must not shadow.

@@ -138,7 +138,7 @@ class Session:
             return dispatch.run(self._statement(), command)
 
     def _progress(self) -> AbstractContextManager[None]:
-        if not (self.engine.tracks_progress and self.settings.boolean(progress.SETTING, True)):
+        if not (self.engine.tracks_progress and self.settings.boolean(progress.SETTING)):
             return nullcontext()
         thread_id = threading.get_ident()
         return progress.shown(lambda: self.engine.progress(thread_id))
@@ -146,7 +146,7 @@ class Session:
     def _statement(self) -> Statement:
         if limit := self.settings.memory_limit:  # a PySpark builder sets it after the start
             self.engine.limit_memory(limit)
-        self.engine.cache.enable(self.settings.boolean(COLUMN_CACHE, True))
+        self.engine.cache.enable(self.settings.boolean(COLUMN_CACHE))
         return Statement(self.catalog, self.engine, self.settings)
 
 

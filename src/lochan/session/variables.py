@@ -13,7 +13,7 @@ _LONGEST = 2**26  # characters: each level of references can double the text
 
 def substitute(text: str, settings: Settings) -> str:
     """A setting that is not set gives nothing; any other unknown reference stays as it is."""
-    if "${" not in text or not settings.boolean("spark.sql.variable.substitute", True):
+    if "${" not in text or not settings.boolean("spark.sql.variable.substitute"):
         return text
     values: dict[str, str | None] = {}  # None while it is being expanded
 

@@ -18,7 +18,7 @@ class JsonWriter:
         unwritten = ("pretty", "writeNonAsciiCharacterAsCodePoint")
         refuse_other_than(options.given, dict.fromkeys(unwritten, ("false",)))
         settings = options.context.settings
-        default = settings.boolean("spark.sql.jsonGenerator.ignoreNullFields", True)
+        default = settings.boolean("spark.sql.jsonGenerator.ignoreNullFields")
         self._skips_nulls = options.given.boolean("ignoreNullFields", default)
         self._options = options
         self._printer = Printer(settings.time_zone, plain=False)

@@ -69,9 +69,9 @@ class DataWriter:
         self._compression = (
             options.get("compression")
             or metadata.configuration.get("delta.parquet.compression.codec")
-            or settings.get("spark.sql.parquet.compression.codec", "snappy")
+            or settings["spark.sql.parquet.compression.codec"]
         ).lower()
-        most = settings.integer("spark.sql.files.maxRecordsPerFile", 0)
+        most = settings.integer("spark.sql.files.maxRecordsPerFile")
         self._most_rows = options.integer("maxRecordsPerFile", most)
 
     def write(

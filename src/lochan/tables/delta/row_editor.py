@@ -37,7 +37,7 @@ class RowEditor:
             properties.boolean("delta.enableDeletionVectors")
             and features.supports(protocol, "deletionVectors")
             and transaction.table.context.settings.boolean(
-                f"spark.databricks.delta.{kind}.deletionVectors.persistent", True
+                f"spark.databricks.delta.{kind}.deletionVectors.persistent"
             )
         )
 

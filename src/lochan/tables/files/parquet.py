@@ -68,7 +68,7 @@ class Parquet(FileFormat):
 
     @property
     def _codec(self) -> str:
-        default = self.table.context.settings.get("spark.sql.parquet.compression.codec", "snappy")
+        default = self.table.context.settings["spark.sql.parquet.compression.codec"]
         options = self.table.options
         return options.get("compression", options.get("parquet.compression", default)).lower()
 

@@ -151,7 +151,7 @@ class FilesSnapshot(Snapshot):
                 message = f"The files have two columns called {quoted(field.name)}."
                 raise AnalysisError("COLUMN_ALREADY_EXISTS", message)
         infers = table.context.settings.boolean(
-            "spark.sql.sources.partitionColumnTypeInference.enabled", True
+            "spark.sql.sources.partitionColumnTypeInference.enabled"
         )
         partitions = []
         for index, name in enumerate(names):

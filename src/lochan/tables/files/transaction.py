@@ -73,7 +73,7 @@ class FilesTransaction(Transaction):
         columns = dict(zip(self.schema.names, rows.output, strict=True))
         keys = [("key", cast(columns.pop(n), t.STRING, table.context)) for n in partition_columns]
         settings = table.context.settings
-        most = settings.integer("spark.sql.files.maxRecordsPerFile", 0)
+        most = settings.integer("spark.sql.files.maxRecordsPerFile")
         most = max(table.options.integer("maxRecordsPerFile", most), 0)
         suffix = self._format.suffix
         staging = self._held.enter_context(table.storage.staging(table.location))

@@ -16,7 +16,6 @@ PROVIDER = "liquid"
 CUBE_ID = "ZCUBE_ID"
 CUBE_COLUMNS = "ZCUBE_ZORDER_BY"
 _PREFIX = "spark.databricks.delta.optimize."
-_GIB = 2**30
 
 
 class File(Struct, frozen=True):
@@ -47,12 +46,12 @@ def size_of(files: Iterable[File]) -> int:
 
 
 def max_file_size(settings: Settings) -> int:
-    return _size(settings, "maxFileSize", _GIB)
+    return _size(settings, "maxFileSize")
 
 
 def for_compaction(files: Sequence[File], settings: Settings) -> list[Bin]:
-    small = _size(settings, "minFileSize", _GIB)
-    ratio = _setting(settings, "maxDeletedRowsRatio", "0.05", r"0?\.\d+|[01](\.0*)?", "0 to 1")
+    small = _size(settings, "minFileSize")
+    ratio = _setting(settings, "maxDeletedRowsRatio", r"0?\.\d+|[01](\.0*)?", "0 to 1")
 
     def is_sparse(file: File) -> bool:
         if file.rows is None:
@@ -75,8 +74,9 @@ def for_clustering(
     files: Sequence[File], columns: Sequence[str], full: bool, settings: Settings
 ) -> list[Bin]:
     """A cube is the files of one bin. Large ones, and those in another order, stay as they are."""
-    least = _size(settings, "clustering.mergeStrategy.minCubeSize.threshold", 100 * _GIB)
-    target = _size(settings, "clustering.mergeStrategy.minCubeSize.targetCubeSize", least * 3 // 2)
+    least = _size(settings, "clustering.mergeStrategy.minCubeSize.threshold")
+    name = "clustering.mergeStrategy.minCubeSize.targetCubeSize"
+    target = _size(settings, name) if _PREFIX + name in settings else least * 3 // 2
     ours = [file for file in files if not is_clustered_otherwise(file, columns)]
     others = [file for file in files if full and is_clustered_otherwise(file, columns)]
     sizes: Counter[str | None] = Counter()
@@ -110,12 +110,12 @@ def _packed(files: Sequence[File], capacity: int) -> list[Bin]:
     ]
 
 
-def _size(settings: Settings, name: str, default: int) -> int:
-    return int(_setting(settings, name, str(default), r"\d+", "a number of bytes"))
+def _size(settings: Settings, name: str) -> int:
+    return int(_setting(settings, name, r"\d+", "a number of bytes"))
 
 
-def _setting(settings: Settings, name: str, default: str, pattern: str, expected: str) -> str:
-    text = settings.get(_PREFIX + name, default).strip()
+def _setting(settings: Settings, name: str, pattern: str, expected: str) -> str:
+    text = settings[_PREFIX + name].strip()
     if not re.fullmatch(pattern, text, re.ASCII):
         message = f"The value '{text}' of {_PREFIX}{name} is invalid: it should be {expected}."
         raise AnalysisError("INVALID_CONF_VALUE.REQUIREMENT", message)

@@ -109,7 +109,7 @@ def _check_zorder(snapshot: DeltaSnapshot, name: Name) -> None:
         raise AnalysisError("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", message)
     path = tuple(field.name for field in fields)
     leaves = StatisticsWriter(schema, snapshot.properties).leaves
-    is_checked = snapshot.table.context.settings.boolean(_STATISTICS_CHECK, True)
+    is_checked = snapshot.table.context.settings.boolean(_STATISTICS_CHECK)
     if is_checked and not any(leaf[: len(path)] == path for leaf, _ in leaves):
         raise AnalysisError(
             "DELTA_ZORDERING_ON_COLUMN_WITHOUT_STATS",

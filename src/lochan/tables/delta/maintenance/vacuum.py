@@ -50,10 +50,10 @@ def vacuum(
         sweep = _Sweep(table, retention.get("specifiedRetentionMillis"), lite, neighbours)
         doomed = sweep.doomed
         if not dry_run:
-            is_logged = settings.boolean(_LOGGING, True)
+            is_logged = settings.boolean(_LOGGING)
             if is_logged:
                 size = sum(entry.size for entry in doomed if not entry.is_directory)
-                parameters = {"retentionCheckEnabled": settings.boolean(_CHECK, True), **retention}
+                parameters = {"retentionCheckEnabled": settings.boolean(_CHECK), **retention}
                 metrics = {"numFilesToDelete": len(doomed), "sizeOfDataToDelete": size}
                 _record(table, "VACUUM START", parameters, metrics)
             status, metrics = "FAILED", {}
@@ -73,7 +73,7 @@ def _retention(snapshot: DeltaSnapshot, hours: float | None) -> dict[str, int]:
     # Delta 4 ignores any RETAIN but 0 unless told not to, and so deletes what was to be kept.
     if hours is None or (specified and settings.boolean(_IGNORE_RETAIN)):
         return {"defaultRetentionMillis": default}
-    if specified < default and settings.boolean(_CHECK, True):
+    if specified < default and settings.boolean(_CHECK):
         raise AnalysisError(
             "DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT",
             "Are you sure you would like to vacuum files with such a low retention period? It"
