@@ -163,7 +163,7 @@ def test_optimize_copies_unless_rows_are_deleted(db, tmp_path, source):
 
 
 def test_short_pages_of_duckdb_are_encoded_again(db, tmp_path):
-    rows = "select range id, nullif(range % 3, 0) k from range(2100)"
+    rows = "select if(range % 3 = 0, null, range) k, range id from range(2100)"
     duckdb.execute(f"copy ({rows}) to ? (row_group_size 2048)", [str(tmp_path / "in.parquet")])
     load(db, tmp_path / "t", f"select * from parquet.`{tmp_path}/in.parquet`")
     footer = pq.read_metadata(*(tmp_path / "t").glob("*.parquet"))

@@ -19,47 +19,55 @@ _UNSENT_BYTES = 4 * 2**20
 
 
 class Page(Struct, frozen=True, gc=False):
-    type: int
+    header: m.PageHeader
     encoding: int
     num_values: int
-    uncompressed_size: int  # with its header, as `data` is
-    data: memoryview
+    data: memoryview  # with its header
 
     @staticmethod
     def of(kind: int, encoding: int, count: int, content: bytes, codec: str) -> "Page":
         """A dictionary page, or a data page of version 1."""
         body = content if codec == "none" else _codec(codec).compress(content, asbytes=True)
-        return _headed(m.PageHeader(kind, len(content), len(body)), encoding, count, body)
+        return headed(m.PageHeader(kind, len(content), len(body)), encoding, count, body)
+
+    @property
+    def type(self) -> int:
+        return self.header.type
+
+    @property
+    def body(self) -> memoryview:
+        return self.data[len(self.data) - self.header.compressed_page_size :]
+
+    @property
+    def uncompressed_size(self) -> int:
+        """With its header."""
+        header = self.header
+        return len(self.data) - header.compressed_page_size + header.uncompressed_page_size
 
     @property
     def uses_dictionary(self) -> bool:
         return self.encoding in (m.PLAIN_DICTIONARY, m.RLE_DICTIONARY)
 
-    def content(self, codec: str) -> bytes:
+    def content(self, codec: str) -> memoryview:
         """Not for a data page of version 2, of which only a part is compressed."""
-        header, body = Decoder(self.data).read(m.PageHeader)
-        if codec == "none":
-            return bytes(self.data[body:])
-        data: bytes = _codec(codec).decompress(
-            self.data[body:], header.uncompressed_page_size, True
-        )
-        return data
+        return decompressed(self.body, self.header.uncompressed_page_size, codec)
 
     def as_data(self) -> "Page":
         """A dictionary has the bytes of a required column's plain page."""
-        header, body = Decoder(self.data).read(m.PageHeader)
-        header.type, header.dictionary_page_header = m.DATA_PAGE, None
-        return _headed(header, m.PLAIN, self.num_values, self.data[body:])
+        header = replace(self.header, type=m.DATA_PAGE, dictionary_page_header=None)
+        return headed(header, m.PLAIN, self.num_values, self.body)
 
 
-def _headed(header: m.PageHeader, encoding: int, count: int, body: bytes | memoryview) -> Page:
+def headed(header: m.PageHeader, encoding: int, count: int, *body: bytes | memoryview) -> Page:
     if header.type == m.DATA_PAGE:
         header.data_page_header = m.DataPageHeader(count, encoding)
     else:
         header.dictionary_page_header = m.DictionaryPageHeader(count, encoding)
-    head = encode(header)
-    size = len(head) + header.uncompressed_page_size
-    return Page(header.type, encoding, count, size, memoryview(head + body))
+    return Page(header, encoding, count, memoryview(b"".join((encode(header), *body))))
+
+
+def decompressed(data: memoryview, size: int, codec: str) -> memoryview:
+    return data if codec == "none" else memoryview(_codec(codec).decompress(data, size, True))
 
 
 def _codec(name: str) -> pa.Codec:
@@ -85,12 +93,10 @@ class Chunk(Struct, frozen=True):
                     or header.dictionary_page_header
                     or header.data_page_header_v2
                 )
-                if values is None or values.num_values < 0 or not body <= end <= len(part):
+                is_sized = header.uncompressed_page_size >= 0 and body <= end <= len(part)
+                if values is None or values.num_values < 0 or not is_sized:
                     raise OSError("A page header is damaged.")
-                size = body - start + header.uncompressed_page_size
-                pages.append(
-                    Page(header.type, values.encoding, values.num_values, size, part[start:end])
-                )
+                pages.append(Page(header, values.encoding, values.num_values, part[start:end]))
                 start = end
         return pages
 

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from msgspec.structs import replace
 
 from lochan.engine import parquet_metadata as m
-from lochan.tables.splice.chunks import Chunk, FileWriter
+from lochan.tables.splice.chunks import Chunk, FileWriter, Page, from_pages
 from lochan.tables.splice.encoding import encoded
 from lochan.tables.splice.schema import Field, fields_of, leaf_paths, shape
 
@@ -52,6 +52,10 @@ class Column(Field, frozen=True, dict=True):
         if len(values) != rows:
             raise OSError(f"The pages of {self.name} do not agree with the footer.")
         return values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
+
+    def entries(self, like: m.ColumnMetaData, dictionary: Page) -> pa.Array:
+        chunk = from_pages(like, [dictionary.as_data()])
+        return self.required.decode([chunk], dictionary.num_values)
 
     def batches(self, chunks: Sequence[Chunk], rows: int, is_coded: bool) -> Iterator[pa.Array]:
         reader = self._reader(chunks, rows, as_dictionary=is_coded)

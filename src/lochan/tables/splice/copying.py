@@ -17,10 +17,12 @@ from lochan.tables.side_by_side import side_by_side
 from lochan.tables.splice.assembly import Group, footer_like, write_files
 from lochan.tables.splice.chunks import Chunk
 from lochan.tables.splice.columns import Column
+from lochan.tables.splice.encoding import encoded
+from lochan.tables.splice.schema import Field, fields_of
 from lochan.tables.splice.sizes import is_small
 from lochan.tables.splice.source import open_source, reading
 from lochan.tables.splice.values import holds
-from lochan.tables.splice.verified import Unfit, leaves_in, verified
+from lochan.tables.splice.verified import Unfit, leaf_types, verified
 
 # Those whose pages real Spark is tested on.
 _WRITERS = (b"parquet-mr", b"parquet-cpp-arrow", b"parquet-rs", b"delta-rs", b"DuckDB", b"Polars")
@@ -105,7 +107,24 @@ def _groups(
         if any(meta.codec not in m.CODEC_NAMES for meta in metas):
             raise Unfit
         groups.append([_Part(path, group.num_rows, one, metas[one.leaves]) for one in columns])
-    return footer_like(stored, footer.created_by, layout), groups
+    return footer_like(_annotated(stored), footer.created_by, layout), groups
+
+
+def _annotated(columns: Sequence[Column]) -> list[Field]:
+    """With the types that Arrow saw. A file states each twice, and readers differ in their pick."""
+    schema = pa.schema(column.field for column in columns)
+    empty = pa.Table.from_arrays([pa.nulls(0, field.type) for field in schema], schema=schema)
+    fields = list(fields_of(encoded(empty, "none")[0]))
+    for field, column in zip(fields, columns, strict=True):
+        ours, theirs = ([e.repetition_type for e in one.elements] for one in (field, column))
+        if ours != theirs:
+            raise Unfit
+        for element, stored in zip(field.elements, column.elements, strict=True):
+            if element.precision:  # a decimal can be stored in several ways
+                is_fixed = stored.type == m.FIXED_LEN_BYTE_ARRAY
+                element.type = stored.type
+                element.type_length = stored.type_length if is_fixed else None
+    return fields
 
 
 def _without_int96(column: Column) -> Column:
@@ -120,7 +139,7 @@ def _without_int96(column: Column) -> Column:
 def _holds(column: Column, data_type: t.DataType) -> bool:
     """Whether every reader would take its pages for values of just this type."""
     fields = (column.field, pa.field("", to_arrow(data_type)))
-    ours, theirs = ([leaf.type for leaf in leaves_in(pa.nulls(0, f.type))] for f in fields)
+    ours, theirs = (leaf_types(field.type) for field in fields)
     structs = (one for one in t.nested_types(data_type) if isinstance(one, t.StructType))
     has_ids = any(FIELD_ID in field.metadata for struct in structs for field in struct.fields)
     # Readers guess at lists and maps whose levels have other names than the specification's.

@@ -28,7 +28,7 @@ class Coded:
         self._column, self._like, self._dictionary, self._pages = column, like, dictionary, pages
         self._starts = [0, *accumulate(page.num_values for page in pages)]
         count = dictionary.num_values
-        entries = column.required.decode([from_pages(like, [dictionary.as_data()])], count)
+        entries = column.entries(like, dictionary)
         self._entries = pa.concat_arrays([pa.nulls(1, entries.type), entries])
         # Arrow gives the indexes, if it is handed a dictionary of the numbers themselves.
         numbers = np.arange(1, count + 1, dtype="<i4").tobytes()

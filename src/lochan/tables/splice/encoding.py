@@ -75,7 +75,7 @@ class Encoder:
         if dictionary.num_values > 4 * _FEW_VALUES or not (pages and pages[-1].uses_dictionary):
             return encoded(column, self._codec)[1][0]
         leaf = field.elements[0]
-        values = _plain_values(dictionary.content(self._codec), leaf)
+        values = _plain_values(bytes(dictionary.content(self._codec)), leaf)
         chunk.meta.statistics = bounds.of_values(leaf, list(values), column[0].null_count)
         return chunk
 

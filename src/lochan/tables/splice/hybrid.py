@@ -3,10 +3,15 @@
 Arrow writes it only from values, which it has to hash. That takes five times as long.
 """
 
+import re
+from functools import cache
+
 import numpy as np
 
 _GROUP = 8  # values that are packed together
 _SHORTEST_RUN = 8  # in groups. A compressor does as well with shorter ones
+_SHORT_GROUPS = 63  # at most, in a packed run whose header is one byte
+_NARROW = 4  # bits. Wider numbers seldom repeat, so their runs have a writer's full length
 
 
 def encode(numbers: np.ndarray, width: int) -> bytes:
@@ -28,6 +33,47 @@ def encode(numbers: np.ndarray, width: int) -> bytes:
 
 def repeated(number: int, count: int, width: int) -> bytes:
     return _varint(count << 1) + number.to_bytes(-(-width // 8), "little")
+
+
+def is_well_formed(data: memoryview, width: int, count: int) -> bool:
+    """Whether it is whole runs, of numbers that fit the width, for a page of `count` values.
+
+    Spark 3.5.10 fails on a packed run that is longer than its page.
+    """
+    most_groups, size, at = -(-count // _GROUP), -(-width // 8), 0
+    has_many = width and most_groups >= _SHORT_GROUPS and len(data) > 64
+    try:
+        while at < len(data):
+            if has_many and (found := _short_runs(width).match(data, at)):
+                at = found.end()
+                continue
+            header, shift = data[at] & 0x7F, 7
+            while data[at] > 0x7F and shift < 35:
+                at += 1
+                header, shift = header | (data[at] & 0x7F) << shift, shift + 7
+            length, start = header >> 1, at + 1
+            if header & 1:
+                at, fits = start + length * width, length <= most_groups
+            else:
+                at = start + size
+                fits = not int.from_bytes(data[start:at], "little") >> width
+            if not (length and fits):
+                return False
+    except IndexError:
+        return False
+    return at == len(data)
+
+
+@cache
+def _short_runs(width: int) -> re.Pattern[bytes]:
+    """Passes over the usual runs ten times as fast as a loop."""
+    whole, bits = divmod(width - 1, 8)
+    number = b"." * whole + rb"[\0-\x%02x]" % (2 ** (bits + 1) - 1)
+    short, long = (re.escape(bytes(range(*ends, 2))) for ends in ((2, 128), (128, 256)))
+    repeats = [b"[%b]%b" % (short, number), rb"[%b][\1-\x7f]%b" % (long, number)]
+    lengths = range(1, _SHORT_GROUPS + 1) if width <= _NARROW else (32, _SHORT_GROUPS)
+    packed = [re.escape(_varint(n << 1 | 1)) + b".{%d}" % (n * width) for n in lengths]
+    return re.compile(b"(?:%b){1,1000}" % b"|".join(repeats + packed), re.DOTALL)
 
 
 def _runs(numbers: np.ndarray) -> list[tuple[int, int]]:

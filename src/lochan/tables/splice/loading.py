@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from lochan.core.arrow_types import to_arrow
+from lochan.core.errors import ExecutionError
 from lochan.engine.parquet_write import ParquetLayout, WrittenFile, arrow_codec
 from lochan.tables.side_by_side import side_by_side
 from lochan.tables.splice.assembly import Group, footer_like, write_files
@@ -29,6 +30,9 @@ def write_batches(
     encoder = Encoder(empty.schema, codec, ())
 
     def encode(parts: Sequence[pa.RecordBatch]) -> Group:
+        for part in parts:
+            for values, field in zip(part, layout.schema.fields, strict=True):
+                _check(values, field.name)
         columns = [pa.chunked_array(map(_as_stored, pieces)) for pieces in zip(*parts, strict=True)]
         chunks = encoder.encode(pa.table(columns, names))
         return Group(len(columns[0]), sum(c.meta.total_compressed_size for c in chunks), chunks)
@@ -49,6 +53,22 @@ def _grouped(batches: Iterator[pa.RecordBatch]) -> Iterator[list[pa.RecordBatch]
             parts, rows, size = [], 0, 0
     if parts:
         yield parts
+
+
+def _check(values: pa.Array, name: str) -> None:
+    """Arrow reads any bytes as text, and any integer as a decimal. Other readers do not."""
+    is_text = pa.types.is_string(values.type)
+    try:
+        values.validate(full=not _is_ascii(values) if is_text else pa.types.is_decimal(values.type))
+    except pa.ArrowInvalid as error:
+        message = f"Cannot read the values for {name}: {error}"
+        raise ExecutionError("FAILED_READ_FILE.NO_HINT", message) from None
+
+
+def _is_ascii(texts: pa.Array) -> bool:
+    _, offsets, data = texts.buffers()
+    start, end = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
+    return bool(start == end or np.frombuffer(data, np.int8)[start:end].min() >= 0)
 
 
 def _as_stored(values: pa.Array) -> pa.Array:

@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from lochan.engine import parquet_metadata as m
-from lochan.engine.parquet_pages import RUN_VALUES
 from lochan.tables.splice import bounds
-from lochan.tables.splice.chunks import Chunk, Page, from_pages
+from lochan.tables.splice.chunks import Chunk, from_pages
 from lochan.tables.splice.columns import Column
 from lochan.tables.splice.repaging import repaged
 from lochan.tables.splice.schema import leaf_paths
+from lochan.tables.splice.strictness import are_strict
 from lochan.tables.splice.values import has_nan, without_unused
 
 _INTEGERS = {m.INT32: "<i", m.INT64: "<q"}
@@ -34,49 +34,62 @@ def verified(column: Column, chunks: Sequence[Chunk], rows: int, codec: str) -> 
     What is checked is what they hold then.
     """
     paths = list(leaf_paths(column.elements))
-    checked, data = [], list[Page]()
+    checked, is_usual, is_coded = [], True, False
     for chunk, path in zip(chunks, paths, strict=True):
         old_codec = m.CODEC_NAMES[chunk.meta.codec]
         pages = [repaged(page, path, old_codec, codec) for page in chunk.pages()]
-        data += (own := pages[pages[0].type == m.DICTIONARY_PAGE :])
-        if any(page.type != m.DATA_PAGE or not page.num_values for page in own):
+        data = pages[pages[0].type == m.DICTIONARY_PAGE :]
+        if any(page.type != m.DATA_PAGE or not page.num_values for page in data):
             raise Unfit
         checked.append(from_pages(replace(chunk.meta, codec=m.CODECS[codec]), pages))
         if checked[-1].meta.num_values != chunk.meta.num_values:
             raise OSError(f"The pages of {column.name} do not agree with the footer.")
-    is_coded = column.elements[0].type == m.BYTE_ARRAY and all(p.uses_dictionary for p in data)
+        is_usual = is_usual and are_strict(pages, path, codec)
+        is_coded = path[-1].type == m.BYTE_ARRAY and all(page.uses_dictionary for page in data)
+        if is_coded and len(path) > 1:
+            # DuckDB reads an entry that no row uses. Only a flat column's batches show those.
+            leaf = replace(column, elements=path[-1:])
+            _validate(leaf.entries(checked[-1].meta, pages[0]))
     summaries = [_Summary(path[-1]) for path in paths]
-    for values in column.physical.batches(checked, rows, is_coded):
-        try:
-            values.validate(full=True)  # text is UTF-8, and indexes are in their dictionary
-        except pa.ArrowInvalid:
-            raise Unfit from None
-        for summary, leaf_values in zip(summaries, leaves_in(values), strict=True):
-            summary.add(leaf_values)
-    if not all(_is_usual(page, column) for page in data):
+    for values in column.physical.batches(checked, rows, is_coded and len(column.elements) == 1):
+        _validate(values)
+        for summary, (leaf_values, gaps) in zip(summaries, _leaves_in(values), strict=True):
+            summary.add(leaf_values, gaps)
+    if [summary.levels for summary in summaries] != [chunk.meta.num_values for chunk in checked]:
+        raise OSError(f"The levels of {column.name} contradict each other.")
+    if not is_usual:
         if not column.is_encodable:
             raise Unfit
         checked = column.encode(column.decode(checked, rows), codec, dictionary=True)
-    kinds = (values.type for values in leaves_in(pa.nulls(0, column.field.type)))
+    kinds = leaf_types(column.field.type)
     for chunk, summary, kind in zip(checked, summaries, kinds, strict=True):
-        chunk.meta.statistics = summary.statistics(chunk.meta.num_values, kind)
+        chunk.meta.statistics = summary.statistics(kind)
     return checked
 
 
-def leaves_in(values: pa.Array) -> Iterator[pa.Array]:
+def leaf_types(kind: pa.DataType) -> list[pa.DataType]:
+    members = (kind.field(index).type for index in range(kind.num_fields))
+    return [leaf for member in members for leaf in leaf_types(member)] or [kind]
+
+
+def _leaves_in(values: pa.Array, gaps: int = 0) -> Iterator[tuple[pa.Array, int]]:
+    """The values of each, and the number of lists above them that are NULL or empty."""
     if pa.types.is_struct(values.type):
         for member in values.flatten():
-            yield from leaves_in(member)
+            yield from _leaves_in(member, gaps)
     elif pa.types.is_nested(values.type):
-        yield from leaves_in(values.view(pa.list_(values.type.field(0))).flatten())
+        lists = values.view(pa.list_(values.type.field(0)))
+        filled = lists.value_lengths().cast(pa.bool_()).true_count
+        yield from _leaves_in(lists.flatten(), gaps + len(lists) - filled)
     else:
-        yield values
+        yield values, gaps
 
 
-def _is_usual(page: Page, column: Column) -> bool:
-    is_padded = (column.created_by or b"").startswith(b"DuckDB")  # see `parquet_pages`
-    is_short = is_padded and page.num_values < RUN_VALUES
-    return not is_short and (page.encoding == m.PLAIN or page.uses_dictionary)
+def _validate(values: pa.Array) -> None:
+    try:
+        values.validate(full=True)  # text is UTF-8, and indexes are in their dictionary
+    except pa.ArrowInvalid:
+        raise Unfit from None
 
 
 class _Summary:
@@ -84,9 +97,11 @@ class _Summary:
 
     def __init__(self, leaf: m.SchemaElement) -> None:
         self._leaf, self._count, self._has_nan = leaf, 0, False
+        self.levels = 0
         self._ends: list[Any] = []
 
-    def add(self, values: pa.Array) -> None:
+    def add(self, values: pa.Array, gaps: int) -> None:
+        self.levels += len(values) + gaps
         self._count += len(values) - values.null_count
         if values.null_count < len(values):
             is_coded = pa.types.is_dictionary(values.type)
@@ -94,8 +109,8 @@ class _Summary:
             self._has_nan |= has_nan(distinct)
             self._ends += map(bounds.value_of_scalar, pc.min_max(distinct).values())
 
-    def statistics(self, num_values: int, kind: pa.DataType) -> m.Statistics:
-        leaf, nulls = self._leaf, num_values - self._count
+    def statistics(self, kind: pa.DataType) -> m.Statistics:
+        leaf, nulls = self._leaf, self.levels - self._count
         if self._has_nan or not self._ends:
             return m.Statistics(null_count=nulls)
         low, high = min(self._ends), max(self._ends)
