@@ -32,9 +32,8 @@ _AS_IN_SPARK_4 = {
         key: DEFAULTS[key]
         for key in ("spark.sql.ansi.enabled", "spark.sql.legacy.timeParserPolicy")
     },
-    **{key: value for key, value in FIXED.items() if "RebaseMode" in key},
+    **{key: value for key, value in FIXED.items() if value == "CORRECTED"},
     "spark.sql.legacy.createHiveTableByDefault": "false",
-    "spark.sql.legacy.ctePrecedencePolicy": "CORRECTED",
 }
 _ON_THIS_MACHINE = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
 
