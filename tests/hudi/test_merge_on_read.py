@@ -9,6 +9,7 @@ from hudi import HudiTableBuilder
 
 from lochan.core.errors import LochanError, Unsupported
 from lochan.tables.hudi import log_format
+from lochan.tables.hudi.merge_on_read import MergeOnReadWriter
 from lochan.tables.hudi.services import compaction
 from tests.hudi.merge_on_read_support import (
     SPARK_DIGESTS,
@@ -166,6 +167,21 @@ def test_merging_by_position_agrees_with_merging_by_key(db, tmp_path, monkeypatc
     by_position = db.sql(f"select * from hudi.`{path}`").rows()
     monkeypatch.setattr(log_format, "POSITIONS", -1)
     assert db.sql(f"select * from hudi.`{moved(path)}`").rows() == by_position
+
+
+@pytest.mark.parametrize("writes_log", [False, True])
+def test_rows_with_one_key_that_spark_logged_by_position(db, tmp_path, monkeypatch, writes_log):
+    """Spark updated both rows of the key 1, and deleted both of 2. The answers are Hudi 1.2's."""
+    archive = Path(__file__).with_name("spark_tables") / "repeated_keys_v9.zip"
+    shutil.unpack_archive(archive, path := tmp_path / "t")
+    query = f"select id, v from hudi.`{path}`"
+    assert sorted(rows(db, query)) == [(1, "new"), (1, "new"), (3, "a")]
+    if writes_log:  # as a writer that gives no positions would
+        monkeypatch.setattr(MergeOnReadWriter, "_ambiguous", lambda *_: set())
+    db.sql(f"update hudi.`{path}` set v = 'z' where id = 3")
+    second = [(1, "b"), (2, "b")] if writes_log else [(1, "new")]
+    assert sorted(rows(db, query)) == sorted([(1, "new"), (3, "z"), *second])
+    assert len(logs(path)) == 2 + writes_log
 
 
 def test_a_key_that_comes_back_stays_in_one_base_file(db, path):

@@ -49,6 +49,7 @@ class Merged(Struct, frozen=True, dict=True):
     keys: pa.ChunkedArray
     positions: pa.ChunkedArray
     gone: pa.Table  # the key and position of each base row that is replaced or deleted
+    is_positioned: bool = False  # whether every block has positions, so that Hudi goes by them
 
     @cached_property
     def dropped(self) -> bytes:
@@ -114,10 +115,14 @@ class LogMerger:
         if missing := sorted(number for number, merged in found.items() if merged is None):
             logs = self._logs(missing)
             work = {number: self._work(number, logs[number]) for number in missing}
+            misplaced = [number for number in missing if _needs_keys(logs[number])]
+            for number, by_key in self._logs(misplaced, ignores_positions=True).items():
+                work[number] = _all_of(_committed(by_key))
             for number, merged in zip(missing, self._merge(work), strict=True):
                 if (earlier := work[number].earlier) is not None:
                     merged = earlier.patched(work[number].keys, merged)
-                owner = self._slices[number]
+                is_positioned = all(block.is_positioned for block in work[number].blocks)
+                merged, owner = replace(merged, is_positioned=is_positioned), self._slices[number]
                 size = _size([merged.rows, merged.gone]) + owner.rows // 8
                 _cache.put(self._key(owner), merged, size)
                 found[number] = merged
@@ -132,7 +137,7 @@ class LogMerger:
         earlier = _cache.get(self._key(replace(owner, logs=owner.logs[:-1])))
         new_keys = [chunk for block in logs[-1].blocks for chunk in block.entries[0].chunks]
         if earlier is None or logs[-1].rolled_back or not blocks or not new_keys:
-            return _Work(blocks, pa.arange(0, sum(len(block.entries) for block in blocks)))
+            return _all_of(blocks)
         keys = pa.concat_arrays(new_keys)
         masks = [pc.is_in(block.entries[0], keys) for block in blocks]
         narrowed = [
@@ -142,13 +147,14 @@ class LogMerger:
         places = pc.indices_nonzero(pa.concat_arrays([mask.combine_chunks() for mask in masks]))
         return _Work(narrowed, places.cast(pa.int64()), earlier, keys)
 
-    def _logs(self, numbers: list[int]) -> dict[int, list[Log]]:
+    def _logs(self, numbers: list[int], ignores_positions: bool = False) -> dict[int, list[Log]]:
         """Each slice's logs, in order, located in its base file."""
         table, slices = self._table, self._slices
 
         def key(number: int, file: LogFile) -> Hashable:
             owner = slices[number]
-            return table.location, self._rules, owner.partition, owner.base_file, file
+            place = table.location, owner.partition, owner.base_file, file
+            return place, self._rules, ignores_positions
 
         logs: dict[tuple[int, LogFile], Any]
         logs = {(n, file): _cache.get(key(n, file)) for n in numbers for file in slices[n].logs}
@@ -159,20 +165,23 @@ class LogMerger:
 
         unread = [place for place, log in logs.items() if log is None]
         new = dict(zip(unread, table.storage.each(read, unread), strict=True))
-        located = self._locate([(n, block) for (n, _), log in new.items() for block in log.blocks])
+        blocks = [(n, block) for (n, _), log in new.items() for block in log.blocks]
+        located = self._locate(blocks, ignores_positions)
         for place, log in new.items():
             logs[place] = replace(log, blocks=tuple(next(located) for _ in log.blocks))
             tables = [one for block in logs[place].blocks for one in (block.entries, block.rows)]
             _cache.put(key(*place), logs[place], _size(tables))
         return {n: [logs[n, file] for file in slices[n].logs] for n in numbers}
 
-    def _locate(self, blocks: list[tuple[int, Records]]) -> Iterator[Records]:
+    def _locate(
+        self, blocks: list[tuple[int, Records]], ignores_positions: bool
+    ) -> Iterator[Records]:
         """Each entry gets the position of its base row, and that row's ordering values."""
         rules, reader = self._rules, self._reader
         entries = self._entries(blocks, self._ordering)
         ordinal, number, key, _, given = entries.output[:5]
         # Hudi goes by the positions that writers gave, if all did. Keys take far longer to read.
-        by_key = any(block.entries[2].null_count for _, block in blocks)
+        by_key = ignores_positions or not all(block.is_positioned for _, block in blocks)
         fields = dict.fromkeys((*reader.row_id, *[rules.key] * by_key, *rules.ordering_roots))
         columns = list(map(typed.column_for, fields))
         row = {column.name: column for column in columns}
@@ -180,7 +189,8 @@ class LogMerger:
         ours, theirs = (rules.key_of(row), key) if by_key else (columns[1], given)
         same = [build.compare("=", columns[0], number), build.compare("=", ours, theirs)]
         # Of base rows with one key, Hudi merges the one at the given position, or else the first.
-        rank = build.native(t.LONG, "if($0 = $1, -1, $0)", columns[1], given)
+        preferred = build.native(t.LONG, "if($0 = $1, -1, $0)", columns[1], given)
+        rank = columns[1] if ignores_positions else preferred
         values = [
             ("base", AggregateCall(value.type, True, "arg_min_null", (value, rank)))
             for value in (columns[1], *rules.ordering_of(row))
@@ -269,6 +279,17 @@ def _patched(table: pa.Table, removed: pa.ChunkedArray, added: pa.Table) -> pa.T
         return pa.concat_tables([table.filter(pc.invert(removed)), added]).combine_chunks()
     ends = pairwise([-1, *cuts.to_pylist(), table.num_rows])
     return pa.concat_tables([*(table[before + 1 : after] for before, after in ends), added])
+
+
+def _all_of(blocks: list[Records]) -> _Work:
+    return _Work(blocks, pa.arange(0, sum(len(block.entries) for block in blocks)))
+
+
+def _needs_keys(logs: list[Log]) -> bool:
+    """One block without positions makes Hudi ignore them all, which shows if rows share a key."""
+    blocks = _committed(logs)
+    positioned = [block for block in blocks if block.is_positioned]
+    return len(positioned) < len(blocks) and any(block.repeats_keys for block in positioned)
 
 
 def _committed(logs: list[Log]) -> list[Records]:

@@ -5,7 +5,7 @@ import io
 import struct
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import msgspec
@@ -56,7 +56,7 @@ _HOLDERS: dict[type, tuple[str, ...]] = {
 }
 
 
-class Records(Struct, frozen=True):
+class Records(Struct, frozen=True, dict=True):
     """One block. `rows` has the table's columns, which are NULL for a delete.
 
     `entries` has each record's key, whether it deletes, the position in the base file that its
@@ -67,6 +67,11 @@ class Records(Struct, frozen=True):
     entries: pa.Table
     rows: pa.Table
     absent: frozenset[str] = frozenset()  # the columns that a partial update leaves alone
+    is_positioned: bool = False  # whether its writer gave positions in this base file
+
+    @cached_property
+    def repeats_keys(self) -> bool:
+        return bool(pc.count_distinct(self.entries[0]).as_py() < len(self.entries))
 
 
 class Log(Struct, frozen=True):
@@ -175,11 +180,11 @@ def _records(
             deletes = pc.coalesce(rows[DELETE_MARKER], deletes)
     if keys.null_count:
         raise ValueError("a record has no key")
-    arrays = [keys, deletes, _positions(block, owner, count), *ordering]
+    arrays = [keys, deletes, positions := _positions(block, owner, count), *ordering]
     entries = pa.Table.from_arrays(arrays, [str(index) for index in range(len(arrays))])
     is_partial = bool(stored) and block.header.get(lf.IS_PARTIAL) == "true"
     absent = frozenset(n for n in schema.names if is_partial and n.lower() not in stored)
-    return Records(block.header[lf.INSTANT], entries, rows, absent)
+    return Records(block.header[lf.INSTANT], entries, rows, absent, not positions.null_count)
 
 
 def _field(rows: pa.Table, path: tuple[t.StructField, ...]) -> pa.ChunkedArray:

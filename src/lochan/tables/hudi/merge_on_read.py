@@ -20,6 +20,7 @@ from lochan.core import types as t
 from lochan.plan import build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Expression, literal
+from lochan.tables.arrays import longs
 from lochan.tables.changes import same_row
 from lochan.tables.hudi import log_format as lf
 from lochan.tables.hudi.base_file import BaseFile
@@ -133,12 +134,24 @@ class MergeOnReadWriter(CopyOnWrite, frozen=True):
         return joined, {column.name: column for column in columns}
 
     def _ambiguous(self, changed: op.Operator, numbers: list[int], rules: MergeRules) -> set[int]:
-        """The slices in which a change might lose, or its key names several rows."""
-        number, _, key, _, wins = changed.output[:5]
+        """The slices in which a change might lose, or a key in the logs names several rows."""
+        wins = changed.output[4]
+        logged: list[op.Operator] = [op.project(changed, [changed.output[0], changed.output[2]])]
+        # Ours have no positions, after which Hudi goes by key in the earlier logs too.
+        earlier = [
+            pa.table([pa.repeat(longs([one])[0], len(merged.gone)), merged.gone[0]], ["", ""])
+            for one, merged in self.reader.merged_logs(numbers)
+            if merged.is_positioned and len(merged.gone)
+        ]
+        if earlier:
+            columns = typed.new_column("slice", t.LONG), typed.new_column("key", t.STRING)
+            logged.append(op.ArrowScan(columns, pa.concat_tables(earlier)))
+        in_logs = op.union_all(logged)
+        number, key = in_logs.output
         ours, stored_key = map(typed.column_for, (self.reader.row_id[0], rules.key))
         text = rules.key_of({stored_key.name: stored_key})
         same = build.all_of([build.compare("=", ours, number), build.compare("=", text, key)])
-        stored = op.join(self.reader.read_base(numbers, [ours, stored_key]), changed, "semi", same)
+        stored = op.join(self.reader.read_base(numbers, [ours, stored_key]), in_logs, "semi", same)
         keys = [("slice", ours), ("key", stored_key)]
         copies = op.aggregate(stored, keys, [("copies", build.count_rows())])
         repeated = op.where(copies, build.compare(">", copies.output[2], literal(1, t.LONG)))
