@@ -1,7 +1,6 @@
 """Rewrites of typed plans that several parts of analysis share."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -10,33 +9,17 @@ from lochan.plan import operators as op
 from lochan.plan import typed
 
 Rule = Callable[[typed.Expression], typed.Expression | None]
-Part = TypeVar("Part")
-
-
-def parts_of(plan: op.Operator) -> tuple[list[op.Operator], list[typed.Expression]]:
-    """Its direct inputs, and its expressions."""
-
-    def noting(seen: list[Part]) -> Callable[[Part], Part]:
-        def note(part: Part) -> Part:
-            seen.append(part)
-            return part
-
-        return note
-
-    inputs, expressions = list[op.Operator](), list[typed.Expression]()
-    op.map_parts(plan, noting(inputs), noting(expressions))
-    return inputs, expressions
 
 
 def nodes_in(plan: op.Operator) -> list[typed.Expression]:
     """Every node of its own expressions."""
-    return [node for expression in parts_of(plan)[1] for node in typed.walk(expression)]
+    return [node for expression in op.parts_of(plan)[1] for node in typed.walk(expression)]
 
 
 def inputs_of(plan: op.Operator) -> list[op.Operator]:
     """With the plans of its subqueries."""
     subqueries = (node.plan for node in nodes_in(plan) if isinstance(node, typed.Subquery))
-    return [*parts_of(plan)[0], *subqueries]
+    return [*op.parts_of(plan)[0], *subqueries]
 
 
 def operators_in(plan: op.Operator) -> Iterator[op.Operator]:

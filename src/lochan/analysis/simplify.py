@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lochan.analysis.resolver import StatementState
-from lochan.analysis.rewriting import map_subqueries, operators_in, parts_of
+from lochan.analysis.rewriting import map_subqueries, operators_in
 from lochan.plan import operators as op
 from lochan.plan import typed
 from lochan.plan.build import ROW_POSITION
@@ -96,7 +96,7 @@ def can_copy(definition: op.Operator) -> bool:
         is_shared = isinstance(plan, op.Limit | op.Distinct | op.Aggregate | op.Window | MapBatches)
         if is_shared or count >= _LARGEST_COPIED:
             return False
-        if not all(map(typed.is_deterministic, parts_of(plan)[1])):
+        if not all(map(typed.is_deterministic, op.parts_of(plan)[1])):
             return False
     return True
 

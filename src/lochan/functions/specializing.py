@@ -95,17 +95,6 @@ def specialized(call: GeneralCall, plans: Sequence[op.Operator]) -> Call:
     )
 
 
-def _inputs(plan: op.Operator) -> list[op.Operator]:
-    found: list[op.Operator] = []
-
-    def note(child: op.Operator) -> op.Operator:
-        found.append(child)
-        return child
-
-    op.map_parts(plan, note, lambda unchanged: unchanged)
-    return found
-
-
 def _rows_read(plan: op.Operator) -> int:
     match plan:
         case op.ParquetScan():
@@ -114,7 +103,7 @@ def _rows_read(plan: op.Operator) -> int:
             return len(plan.table)
         case op.Range():
             return (plan.end - plan.start) // plan.step
-    return sum(map(_rows_read, _inputs(plan)))
+    return sum(map(_rows_read, op.parts_of(plan)[0]))
 
 
 def _sources(plan: op.Operator, options: Sequence[Expression]) -> Iterator[op.Operator]:
@@ -129,7 +118,7 @@ def _sources(plan: op.Operator, options: Sequence[Expression]) -> Iterator[op.Op
     )
     if is_scan and all(typed.column_ids(o) <= {c.id for c in plan.output} for o in options):
         yield op.project(plan, [("option", option) for option in options])
-    for child in _inputs(plan):
+    for child in op.parts_of(plan)[0]:
         pairs = zip(plan.output, child.output, strict=False)
         renamed = {a.id: b for a, b in pairs} if isinstance(plan, op.SetOperation) else {}
         yield from _sources(child, [typed.substitute(option, renamed) for option in options])

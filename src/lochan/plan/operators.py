@@ -1,13 +1,15 @@
 """Queries after analysis. The two sides of a join never share a column id."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from lochan.core.types import StructField, StructType
 from lochan.plan.typed import Column, Expression, SortKey, new_column
+
+_Part = TypeVar("_Part")
 
 JoinKind = Literal["inner", "cross", "left", "right", "full", "semi", "anti"]
 SetKind = Literal["union", "intersect", "except"]
@@ -258,3 +260,18 @@ def map_parts(
         return operator
     parts = operator.__struct_fields__[1:]
     return replace(operator, **{part: visit(getattr(operator, part)) for part in parts})
+
+
+def parts_of(operator: Operator) -> tuple[list[Operator], list[Expression]]:
+    """Its direct inputs, and its expressions."""
+
+    def noting(seen: list[_Part]) -> Callable[[_Part], _Part]:
+        def note(part: _Part) -> _Part:
+            seen.append(part)
+            return part
+
+        return note
+
+    inputs, expressions = list[Operator](), list[Expression]()
+    map_parts(operator, noting(inputs), noting(expressions))
+    return inputs, expressions

@@ -12,7 +12,6 @@ from typing import Any
 import pyarrow as pa
 from msgspec.structs import replace
 
-from lochan.analysis.rewriting import parts_of
 from lochan.plan import batches, build, typed
 from lochan.plan import operators as op
 from lochan.plan.typed import Column, Expression
@@ -67,7 +66,7 @@ def _calls_in(expression: Expression) -> list[Any]:
 
 
 def _mentions(plan: op.Operator) -> list[Any]:
-    computed = (one for one in parts_of(plan)[1] if not isinstance(one, Column))
+    computed = (one for one in op.parts_of(plan)[1] if not isinstance(one, Column))
     return [call for expression in computed for call in _calls_in(expression)]
 
 
