@@ -1,5 +1,6 @@
 import gc
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from pathlib import Path
@@ -142,6 +143,25 @@ def test_a_page_that_is_shorter_than_it_says_is_not_copied(db, tmp_path, codec):
     with pytest.raises(lochan.LochanError):
         db.sql(f"select sum(id) from {table}").rows()
     assert not inflated(db)
+
+
+def test_an_error_names_the_original(db, tmp_path):
+    texts = pa.array([b"a", b"m\xff", b"z"]).view(pa.string())
+    pq.write_table(pa.table({"id": [1, 2, 3], "text": texts}), path := tmp_path / "a.parquet")
+    db.sql(f"select sum(id) from parquet.`{path}`").rows()
+    with pytest.raises(lochan.LochanError) as caught:
+        db.sql(f"select collect_list(text) from parquet.`{path}`").rows()
+    assert inflated(db) == ["text"]
+    assert str(path) in str(caught.value)
+
+
+def test_a_query_outlives_a_sweep_of_the_temporary_files(db, tmp_path):
+    query = f"select sum(id) from {write(tmp_path / 'a.parquet')}"
+    for _ in range(2):
+        db.sql(query).rows()
+    [link] = links(db)
+    shutil.rmtree(link.parent)
+    assert db.sql(query).rows() == [(sum(range(ROWS)),)]
 
 
 def test_copies_make_way_only_when_idle(db, tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lochan.core import types as t
 from lochan.core.errors import LochanError
@@ -21,6 +21,9 @@ from lochan.engine.file_identity import identity
 from lochan.engine.page_cache import Allowance, PageCache
 from lochan.engine.parquet_scan import Files, Register, Source, read_parquet
 from lochan.plan.typed import new_id
+
+if TYPE_CHECKING:
+    from lochan.engine.inflation import InflatedFile
 
 SHARE = 0.25  # of the memory limit
 # How often the columns are read in full before they are copied: sooner once statements repeat.
@@ -79,7 +82,7 @@ class Usage:
     """What one statement reads."""
 
     tables: list[_Table] = field(default_factory=list)
-    copies: list[object] = field(default_factory=list)
+    copies: "list[InflatedFile]" = field(default_factory=list)
     files: list[tuple[Sequence[Hashable | None], Columns, float]] = field(default_factory=list)
     scans: list[tuple[str, Columns]] = field(default_factory=list)  # the first file of each
 
@@ -162,7 +165,11 @@ class ColumnCache:
                     self._heat[file] = _Heat(union, read + each, was_repeated or is_repeated, since)
 
     def _inflated(
-        self, files: Files, ids: Sequence[Hashable | None], held: list[object], may_inflate: bool
+        self,
+        files: Files,
+        ids: Sequence[Hashable | None],
+        held: "list[InflatedFile]",
+        may_inflate: bool,
     ) -> Files:
         """Their copies, if there are any. No more is inflated than has been read of the files."""
         if None in ids or not page_cache.suits(files):
@@ -250,7 +257,7 @@ class ColumnCache:
             return None
 
         stored = [column for column in columns if column != _POSITION]
-        copies: list[object] = []  # which last while this has them
+        copies: list[InflatedFile] = []  # which last while this has them
         files = self._inflated(files._replace(fields=stored), [*numbers], copies, may_inflate=False)
 
         def select(start: str, register: Register) -> str:

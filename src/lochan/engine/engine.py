@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Any
 
 import _duckdb as duckdb  # its package takes five times as long to import: see `_cursor`
@@ -191,7 +190,8 @@ class Engine:
     def _cursor(self, writer: QueryWriter) -> Iterator[duckdb.DuckDBPyConnection]:
         functions = writer.expressions.functions.values()
         if functions or writer.tables or readable.is_in_use():
-            import_module("duckdb")  # which teaches the extension to read Python's objects
+            # The package teaches the extension to read Python's objects.
+            import duckdb as _package  # noqa: F401
         with self._lock:
             # Not as a query ends: the garbage collector may end one inside any call of DuckDB's.
             while self._spent:
@@ -218,7 +218,7 @@ class Engine:
                 cursor.register(name, table)
             yield cursor
         except (duckdb.Error, OSError) as error:  # in the middle of a stream, pyarrow raises
-            raise translate(error) from None
+            raise translate(error, {c.path: c.original for c in writer.usage.copies}) from None
         except RuntimeError as error:
             if str(error) != "Query interrupted":  # how DuckDB reports a Ctrl-C
                 raise

@@ -1,6 +1,7 @@
 """DuckDB's errors as Spark's."""
 
 import re
+from collections.abc import Mapping
 
 from lochan.core.errors import ExecutionError, LochanError, Unsupported
 
@@ -34,8 +35,11 @@ def read_failure(error: OSError) -> LochanError:
     return ExecutionError(f"FAILED_READ_FILE.{kind}", str(error))
 
 
-def translate(error: Exception) -> LochanError:
+def translate(error: Exception, originals: Mapping[str, str]) -> LochanError:
+    """`originals` has the user's file for the path of each copy that was read in its place."""
     text = str(error)
+    for copy, original in originals.items():
+        text = text.replace(copy, original)
     # Text before our class would be a user's value, quoted in a message of DuckDB's.
     raised = text.removeprefix("Invalid Input Error: ")
     if "Python exception occurred" in raised[:100]:

@@ -42,7 +42,7 @@ class InflatedFile:
 
     def __init__(self, original: str, deleted: bytes | None, directory: str) -> None:
         self.path = f"{directory}/{new_id()}-{os.path.basename(original)}"
-        self._original = original
+        self.original = original
         self._chunks: dict[bytes, list[_Chunk]] = {}
         data = memoryview(m.mapped(original))
         footer = m.whole_footer(data)[0]
@@ -66,7 +66,7 @@ class InflatedFile:
 
     def jobs(self, names: Iterable[bytes]) -> list[Callable[[], None]]:
         """What copies these columns. They can run side by side."""
-        data = memoryview(m.mapped(self._original))
+        data = memoryview(m.mapped(self.original))
         return [partial(self._copy, data, chunk) for chunk in self._chunks_of(names)]
 
     def _chunks_of(self, names: Iterable[bytes]) -> Iterator[_Chunk]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from lochan.engine.inflation import InflatedFile
 
 FEWEST_ROWS_IN_FILE = 50_000  # with fewer, opening a file takes much of the time
-MOST_FILES = 200  # each keeps a descriptor open
+MOST_FILES = min(200, os.sysconf("SC_OPEN_MAX") // 5)  # each keeps a descriptor open
 
 
 class Allowance(NamedTuple):
@@ -59,6 +59,8 @@ class PageCache:
         names, found = _names(files), []
         for copy in map(self._copies.get, ids):
             if not (copy and (file := copy.file) and names <= copy.names):
+                return []
+            if not os.path.exists(file.path):  # a forked child's exit, or a sweep of TMPDIR
                 return []
             copy.last_used = now
             found.append(file)
