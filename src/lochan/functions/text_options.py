@@ -4,11 +4,9 @@ import logging
 from collections.abc import Mapping
 from hashlib import blake2b
 
-from msgspec.structs import replace
-
 from lochan.core import types as t
 from lochan.core.errors import AnalysisError, Unsupported, quoted
-from lochan.core.settings import TIME_PARSER_POLICY, TIME_ZONE, Options, Settings
+from lochan.core.settings import TIME_PARSER_POLICY, Options
 from lochan.functions.casts.cast import convert
 from lochan.functions.context import Context
 from lochan.functions.datetime_patterns.formatting import format_datetime
@@ -42,9 +40,7 @@ def function_name(kind: str, *definition: object) -> str:
 class TextOptions:
     def __init__(self, options: Options, context: Context) -> None:
         refuse_other_than(options, {"locale": ("en-us", "en"), "singleVariantColumn": ()})
-        if "timeZone" in options:
-            settings = Settings({**context.settings, TIME_ZONE: options["timeZone"]})
-            context = replace(context, settings=settings)
+        context = context.in_zone_of(options)
         self.given = options
         self.context = context
         self.multi_line = options.boolean("multiLine")

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from types import TracebackType
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from msgspec import Struct
 
@@ -202,7 +202,7 @@ class Snapshot(ABC):
         """As SHOW PARTITIONS lists them."""
         fields = {field.name: field for field in self.schema.fields}
         columns = [column_for(fields[name]) for name in self.partition_columns]
-        keys = [(c.name, cast(c, STRING, self.table.context)) for c in columns]
+        keys = [(c.name, cast(c, STRING, self.table.path_context)) for c in columns]
         found = self.table.engine.rows(aggregate(self.scan(columns, []), keys, []))
         return ["/".join(map(directory_name, self.partition_columns, row)) for row in found]
 
@@ -243,6 +243,7 @@ class Table(ABC):
         self.name: tuple[str, str] | None = None  # if the statement found it in the catalog
         self.engine = engine
         self.context = context
+        self.path_context = context  # has the zone of the times in partitions' names
         self._storage_settings = with_options(context.settings, options)
         self.storage = self.storage_at(location)
 
@@ -276,6 +277,10 @@ class Table(ABC):
     @abstractmethod
     def snapshot(self) -> Snapshot:
         """The newest, or the one that the options ask for. Raises if there is no table."""
+
+    def snapshot_within(self, extent: Any) -> Snapshot:
+        """What a DataFrame goes on reading, if the snapshot that it loaded had an `extent`."""
+        raise NotImplementedError
 
     def history(self, limit: int) -> list[Version]:
         """The last commits, oldest first."""

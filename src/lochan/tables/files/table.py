@@ -47,6 +47,7 @@ class FilesTable(Table):
         must_exist: bool = True,
     ) -> None:
         super().__init__(locations[0], options, engine, context)
+        self.path_context = context.in_zone_of(options)
         self.format = format
         self.locations = locations
         self.declared = declared
@@ -71,7 +72,7 @@ class FilesTable(Table):
         return FilesSnapshot(self, self._list())
 
     def snapshot_within(self, extent: tuple[int, int]) -> Snapshot:
-        """Without the files added since a snapshot had this extent, if its own are all there."""
+        """Without the files added since, if the earlier ones are all there."""
         (count, newest), files = extent, self._list()
         earlier = [file for file in files if file.entry.modified <= newest]
         return FilesSnapshot(self, earlier if len(earlier) == count else files)
@@ -117,7 +118,7 @@ class FilesTable(Table):
     def _time(self, option: str, default: int) -> int:
         if option not in self.options:
             return default
-        zone = self.options.get("timeZone") or self.context.settings.time_zone
+        zone = self.path_context.settings.time_zone
         if (micros := parse_timestamp(self.options[option], zone)) is None:
             raise IllegalArgument(f"The option {option} is no timestamp: {self.options[option]}.")
         return micros
@@ -225,7 +226,7 @@ class FilesSnapshot(Snapshot):
         values = op.ArrowScan(
             (text,), pa.table({"text": pa.array(self._values[index], pa.string())})
         )
-        typed = [("value", cast(text, column.type, self.table.context))]
+        typed = [("value", cast(text, column.type, self.table.path_context))]
         return self.table.engine.collect(op.project(values, typed))[0]
 
     def begin(self, operation: Operation) -> Transaction:

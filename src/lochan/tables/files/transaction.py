@@ -71,7 +71,9 @@ class FilesTransaction(Transaction):
     def append(self, rows: op.Operator) -> None:
         table, partition_columns = self._table, self._definition.partition_columns
         columns = dict(zip(self.schema.names, rows.output, strict=True))
-        keys = [("key", cast(columns.pop(n), t.STRING, table.context)) for n in partition_columns]
+        keys = [
+            ("key", cast(columns.pop(n), t.STRING, table.path_context)) for n in partition_columns
+        ]
         settings = table.context.settings
         most = settings.integer("spark.sql.files.maxRecordsPerFile")
         most = max(table.options.integer("maxRecordsPerFile", most), 0)
@@ -109,8 +111,8 @@ class FilesTransaction(Transaction):
                 case Call(name="<=>", arguments=(Column() as column, value)) if (
                     column.name in self._definition.partition_columns and is_foldable(value)
                 ):
-                    text = self._table.engine.evaluate(cast(value, t.STRING, self._table.context))
-                    names.add(directory_name(column.name, text))
+                    text = cast(value, t.STRING, self._table.path_context)
+                    names.add(directory_name(column.name, self._table.engine.evaluate(text)))
                 case _:
                     raise Unsupported("replacing the rows that match a condition in plain files")
         return names
