@@ -204,7 +204,12 @@ class Index:
         if not ours or self._keys.write.merge_mode != EVENT_TIME:
             return typed.TRUE
         at_least = build.native(t.BOOLEAN, "$0 >= $1", as_struct(ours), as_struct(theirs))
-        return build.any_of([*map(build.is_null, theirs), at_least])
+        wins: list[Expression] = [*map(build.is_null, theirs), at_least]
+        if [value.type for value in ours] == [t.INT] and is_deleted(new) != typed.FALSE:
+            # To Hudi, a delete with the INT 0 has no ordering value.
+            is_zero = build.compare("=", ours[0], typed.literal(0, t.INT))
+            wins.append(build.all_of([is_deleted(new), is_zero]))
+        return build.any_of(wins)
 
 
 def _split_deletes(changes: RowChanges) -> RowChanges:
