@@ -55,3 +55,45 @@ def test_a_hudi_path_may_end_in_stars(spark, tmp_path):
         assert ids(spark.read.load(path + stars, "hudi")) == [1]
     with pytest.raises(PySparkException, match="glob"):
         ids(spark.read.load(f"{path}/*", "hudi"))
+
+
+def upsert(spark, path, rows, kind="COPY_ON_WRITE"):
+    options = {"primaryKey": "id", "preCombineField": "ts", "hoodie.table.name": "t"}
+    options["hoodie.datasource.write.table.type"] = kind
+    frame = spark.sql(f"select * from values {rows} t(id, ts, _hoodie_is_deleted)")
+    frame.write.format("hudi").options(**options).mode("append").save(path)
+
+
+def versions(frame):
+    return sorted((row.id, row.ts) for row in frame.collect())
+
+
+@pytest.mark.parametrize("kind", ["COPY_ON_WRITE", "MERGE_ON_READ"])
+def test_a_loaded_hudi_path_keeps_to_its_commits(spark, tmp_path, kind):
+    path = str(tmp_path / "t")
+    upsert(spark, path, "(1, 5, false)", kind)
+    before, cached = spark.read.load(path, "hudi"), spark.read.load(path, "hudi").cache()
+    before.createOrReplaceTempView("v")
+    upsert(spark, path, "(1, 6, false), (2, 1, false)", kind)
+    assert versions(before) == versions(cached) == versions(spark.table("v")) == [(1, 5)]
+    spark.sql("update v set ts = ts + 1")  # a write must start from the newest rows
+    spark.sql("insert into v values (2, 9, false)")
+    assert versions(spark.read.load(path, "hudi")) == [(1, 7), (2, 9)]
+
+
+@pytest.mark.parametrize("kind", ["COPY_ON_WRITE", "MERGE_ON_READ"])
+@pytest.mark.parametrize(("suffix", "left"), [("", [(2, 5)]), ("L", [(1, 5), (2, 5)])])
+def test_a_hudi_delete_with_the_int_zero_always_wins(spark, tmp_path, kind, suffix, left):
+    path = str(tmp_path / "t")
+    upsert(spark, path, f"(1, 5{suffix}, false), (2, 5, false)", kind)
+    upsert(spark, path, f"(1, 0{suffix}, true), (2, 1, true)", kind)
+    assert versions(spark.read.load(path, "hudi")) == left
+
+
+@pytest.mark.parametrize("format", ["json", "parquet"])
+def test_partitions_are_named_in_the_zone_of_the_option(spark, tmp_path, format):
+    rows = spark.sql("select 1 id, timestamp'2021-01-02 03:00:00Z' t")
+    path = tmp_path / "t"
+    rows.write.option("timeZone", "Asia/Tokyo").partitionBy("t").save(str(path), format)
+    assert (path / "t=2021-01-02 12%3A00%3A00").is_dir()
+    assert spark.read.load(str(path), format, timeZone="Asia/Tokyo").collect() == rows.collect()

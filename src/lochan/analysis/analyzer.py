@@ -93,7 +93,8 @@ def _with_parameters(node: rel.WithParameters, resolver: Resolver) -> Bound:
 
 
 def _pinned(node: rel.Pinned, resolver: Resolver) -> Bound:
-    if resolver.statement.caches:  # Spark lists the files again when it refreshes a cache
+    # Spark lists plain files again when it refreshes a cache. Hudi's view of its files stays.
+    if resolver.statement.caches and isinstance(node.extent, tuple):
         node = replace(node, extent=None)
     return replace(resolver, environment=resolver.environment.pinned(node)).relation(node.child)
 

@@ -79,7 +79,7 @@ def _target(statement: Statement, name: TableName) -> Snapshot:
         plan = statement.analyzer.relation(name).plan
         scanned = plan.source if isinstance(plan, op.Scan) else None
         if isinstance(scanned, Snapshot) and scanned.table.format in TRANSACTIONAL:
-            return scanned
+            return statement.snapshot(scanned.table)  # the view may keep to earlier commits
     return statement.snapshot(statement.writable(name.name, name.options))
 
 

@@ -121,13 +121,18 @@ def whole_table(statement: Statement, relation: Relation) -> tuple[Bound, Snapsh
     ):
         message = "The target must be a table, or a temporary view of all its rows and columns."
         raise AnalysisError("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", message)
-    if plan is not bound.plan:
+    snapshot = plan.source
+    if snapshot.row_id:  # a view of a Hudi path reads the table as it was, and a write must not
+        snapshot = statement.snapshot(snapshot.table)
+        if snapshot.schema != plan.source.schema:
+            message = "The table's columns have changed since its view was made. Load it again."
+            raise AnalysisError("INCOMPATIBLE_VIEW_SCHEMA_CHANGE", message)
+    if plan is not bound.plan or snapshot is not plan.source:
         width = len(shown)
-        scan = replace(
-            plan, output=(*(shown[c.name] for c in plan.output[:width]), *plan.output[width:])
-        )
+        output = (*(shown[c.name] for c in plan.output[:width]), *plan.output[width:])
+        scan = replace(plan, output=output, source=snapshot)
         bound = bind(scan, bound.full_name(bound.columns[0])[:-1], bound.columns)
-    return bound, plan.source
+    return bound, snapshot
 
 
 def row_counts(*names: str) -> Callable[[Statement, Update | Delete | Merge], t.StructType]:

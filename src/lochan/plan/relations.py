@@ -229,7 +229,7 @@ class Pinned(Relation, frozen=True):
     child: Relation
     database: str
     views: Any
-    extent: tuple[int, int] | None = None  # of a read of files: how many, and the newest one's time
+    extent: object = None  # of a read by path: see `Table.snapshot_within`
 
 
 class WithParameters(Relation, frozen=True):

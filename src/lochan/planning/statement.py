@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
+from typing import Any
 
 from lochan.analysis.analyzer import Analyzer
 from lochan.analysis.barriers import Supply
@@ -44,7 +45,7 @@ class Statement:
         self.reach: frozenset[Name] | None = None  # if only some of `views` hide a table
         self.views_read: set[Name] = set()
         self.arguments: tuple[tuple[str | int, Expression], ...] = ()
-        self._extent: tuple[int, int] | None = None  # see `Pinned`
+        self._extent: Any = None  # see `Pinned`
         self._snapshots: dict[tuple[str, str, Options], Snapshot] = {}
         self._feeds: dict[int, tuple[Source, Table]] = {}
 
@@ -133,7 +134,8 @@ class Statement:
             return files.snapshot_within(self._extent) if self._extent else files.snapshot()
         if len(paths) > 1 or read.schema is not None:
             raise Unsupported(f"reading {format} from several paths, or with a given schema")
-        return self.source(for_reading(self.table_at(format, paths[0], options)))
+        table = for_reading(self.table_at(format, paths[0], options))
+        return table.snapshot_within(self._extent) if self._extent else self.source(table)
 
     def parsed(self, read: Parse, texts: Operator) -> Source:
         from lochan.tables.files.frame_texts import FrameTexts

@@ -33,9 +33,7 @@ class ClientSession:
         self.memo: Memo = WeakKeyDictionary()
         self.checkpoints: dict[str, Relation] = {}
         self.last_used = time.monotonic()
-        self.scopes: dict[
-            str, tuple[str, object, tuple[int, int] | None]
-        ] = {}  # as `Pinned` holds them
+        self.scopes: dict[str, tuple[str, object, object]] = {}  # as `Pinned` holds them
         self._lock = threading.Lock()
         self._operations: dict[str, Operation] = {}
         self._begun: set[str] = set()

@@ -13,7 +13,7 @@ from lochan.plan.operators import Source
 from lochan.plan.table_commands import Alteration
 from lochan.tables.hudi import refusals
 from lochan.tables.hudi.errors import invalid_option
-from lochan.tables.hudi.file_system_view import EMPTY_VIEW, latest_view, view_as_of
+from lochan.tables.hudi.file_system_view import EMPTY_VIEW, FileSystemView, latest_view, view_as_of
 from lochan.tables.hudi.reader import Reader
 from lochan.tables.hudi.schema import META_COLUMNS
 from lochan.tables.hudi.table_config import COPY_ON_WRITE, QUERY_TYPE, TableConfig, load_config
@@ -44,6 +44,11 @@ class HudiSnapshot(Reader):
     @property
     def revision(self) -> object:
         return tuple(self.view.commits)
+
+    @property
+    def extent(self) -> FileSystemView:
+        """What a DataFrame that loads a path keeps to, as in Spark."""
+        return self.view
 
     @property
     def definition(self) -> Definition:
@@ -106,6 +111,9 @@ class HudiTable(Table):
         if self.is_read_optimized:
             view = view.with_slices(replace(s, logs=()) for s in view.slices if s.base_file)
         return HudiSnapshot(self, config, view)
+
+    def snapshot_within(self, extent: FileSystemView) -> HudiSnapshot:
+        return HudiSnapshot(self, self.config(), extent)
 
     def history(self, limit: int) -> list[Version]:
         from lochan.tables.hudi.history import history
