@@ -126,7 +126,8 @@ def test_stopping_a_python_job_leaves_no_process_and_no_settings(tmp_path):
         assert process.stdout.readline() == b"up\n"
         started = psutil.Process(process.pid).children(recursive=True)
         process.terminate()
-    assert (len(started), process.returncode) == (2, 143)
+    assert len(started) >= 2  # the JVM and Python, and any shell that Hadoop runs just then
+    assert process.returncode == 143
     deadline = time.monotonic() + 30
     while any(map(is_running, started)):
         assert time.monotonic() < deadline
