@@ -24,7 +24,7 @@ def encode(numbers: np.ndarray, width: int) -> bytes:
     parts: list[bytes] = []
     for start, end in [*_runs(numbers), (len(groups), len(groups))]:
         if done < start:
-            parts += _varint((start - done) << 1 | 1), packed[done * width : start * width]
+            parts += varint((start - done) << 1 | 1), packed[done * width : start * width]
         if start < end:
             parts.append(repeated(int(groups[start, 0]), (end - start) * _GROUP, width))
         done = end
@@ -32,7 +32,7 @@ def encode(numbers: np.ndarray, width: int) -> bytes:
 
 
 def repeated(number: int, count: int, width: int) -> bytes:
-    return _varint(count << 1) + number.to_bytes(-(-width // 8), "little")
+    return varint(count << 1) + number.to_bytes(-(-width // 8), "little")
 
 
 def is_well_formed(data: memoryview, width: int, count: int) -> bool:
@@ -72,7 +72,7 @@ def _short_runs(width: int) -> re.Pattern[bytes]:
     short, long = (re.escape(bytes(range(*ends, 2))) for ends in ((2, 128), (128, 256)))
     repeats = [b"[%b]%b" % (short, number), rb"[%b][\1-\x7f]%b" % (long, number)]
     lengths = range(1, _SHORT_GROUPS + 1) if width <= _NARROW else (32, _SHORT_GROUPS)
-    packed = [re.escape(_varint(n << 1 | 1)) + b".{%d}" % (n * width) for n in lengths]
+    packed = [re.escape(varint(n << 1 | 1)) + b".{%d}" % (n * width) for n in lengths]
     return re.compile(b"(?:%b){1,1000}" % b"|".join(repeats + packed), re.DOTALL)
 
 
@@ -102,7 +102,7 @@ def _packed(groups: np.ndarray, width: int) -> bytes:
     return np.ndarray(len(groups), f"V{width}", words, strides=words.strides[:1]).tobytes()
 
 
-def _varint(number: int) -> bytes:
+def varint(number: int) -> bytes:
     data = bytearray()
     while number > 0x7F:
         data.append(number & 0x7F | 0x80)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from lochan.engine import parquet_metadata as m
 from lochan.tables.splice.chunks import Page, decompressed, headed
+from lochan.tables.splice.hybrid import varint
 
 _LONG_LITERAL = b"\xfc"  # Snappy's tag for bytes that follow their number, less one, in four
 
@@ -38,8 +39,7 @@ def _snappy_page(like: Page, levels: bytes, values: memoryview, size: int) -> Pa
     """Snappy's data is its length, then steps that only look back. So one can go before them."""
     steps = _steps(values)
     size += len(levels)
-    shifts = range(0, size.bit_length(), 7)
-    head = bytes(size >> shift & 0x7F | (0x80 if size >> shift + 7 else 0) for shift in shifts)
+    head = varint(size)
     if levels:
         head += _LONG_LITERAL + (len(levels) - 1).to_bytes(4, "little") + levels
     header = m.PageHeader(m.DATA_PAGE, size, len(head) + len(steps))
