@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from lochan.core.settings import NO_OPTIONS, Options
 from lochan.core.types import StructType
-from lochan.plan.expressions import Expression, Name
+from lochan.plan.expressions import Arguments, Expression, Name
 from lochan.plan.relations import Relation, Table
 
 CreateMode = Literal["create", "if_not_exists", "replace", "create_or_replace"]
@@ -23,7 +23,7 @@ class WithArguments(Command, frozen=True):
     """A command and the values of its parameter markers."""
 
     command: Command
-    arguments: tuple[tuple[str | int, Expression], ...]
+    arguments: Arguments
 
 
 class Identity(Struct, frozen=True):

@@ -23,6 +23,9 @@ class Expression(Struct, frozen=True):
     pass
 
 
+Arguments = tuple[tuple[str | int, Expression], ...]  # the value of each parameter marker
+
+
 class Literal(Expression, frozen=True):
     """`value` is held as in `typed.Literal`."""
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from lochan.core.settings import NO_OPTIONS, Options
 from lochan.core.types import StructType
-from lochan.plan.expressions import Alias, Expression, FunctionCall, Name, SortOrder
+from lochan.plan.expressions import Alias, Arguments, Expression, FunctionCall, Name, SortOrder
 from lochan.plan.operators import JoinKind, SetKind
 
 
@@ -234,4 +234,4 @@ class Pinned(Relation, frozen=True):
 
 class WithParameters(Relation, frozen=True):
     child: Relation
-    arguments: tuple[tuple[str | int, Expression], ...]
+    arguments: Arguments

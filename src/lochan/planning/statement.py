@@ -15,7 +15,7 @@ from lochan.core.settings import NO_OPTIONS, Options, Settings
 from lochan.engine.engine import Engine
 from lochan.functions.context import Context
 from lochan.plan import typed
-from lochan.plan.expressions import Expression, Name
+from lochan.plan.expressions import Arguments, Name
 from lochan.plan.frame_relations import Parse
 from lochan.plan.operators import Operator, Source
 from lochan.plan.relations import DataSource, Pinned, Relation
@@ -44,7 +44,7 @@ class Statement:
         self.table_functions: Mapping[str, UserFunction] = catalog.table_functions
         self.reach: frozenset[Name] | None = None  # if only some of `views` hide a table
         self.views_read: set[Name] = set()
-        self.arguments: tuple[tuple[str | int, Expression], ...] = ()
+        self.arguments: Arguments = ()
         self._extent: Any = None  # see `Pinned`
         self._snapshots: dict[tuple[str, str, Options], Snapshot] = {}
         self._feeds: dict[int, tuple[Source, Table]] = {}

@@ -11,9 +11,8 @@ from lochan.core import types as t
 from lochan.core.arrow_types import from_arrow, from_arrow_schema, to_arrow
 from lochan.core.errors import AnalysisError
 from lochan.engine.arrow import conform, internal_values
-from lochan.plan.expressions import Cast, Expression, Literal
+from lochan.plan.expressions import Arguments, Cast, Expression, Literal
 from lochan.plan.relations import LocalData
-from lochan.sql.cursor import Arguments
 
 
 def arguments(values: Mapping[str, Any] | Sequence[Any]) -> Arguments:

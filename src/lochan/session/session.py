@@ -18,12 +18,13 @@ from lochan.core.settings import COLUMN_CACHE, Settings
 from lochan.core.types import StructType
 from lochan.engine.engine import Engine
 from lochan.plan.commands import Command
+from lochan.plan.expressions import Arguments
 from lochan.plan.operators import Operator
 from lochan.plan.relations import DataFrame, DataSource, Pinned, Relation
 from lochan.planning.statement import Statement
 from lochan.session import progress
 from lochan.session.variables import substitute
-from lochan.sql.cursor import START, Arguments, Place
+from lochan.sql.cursor import START, Place
 from lochan.sql.parser import parse_statement
 
 # Plans are walked by recursion, and a long DataFrame chain is a deep plan.

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from lochan.core import types as t
 from lochan.core.errors import ParseError, Unsupported
-from lochan.plan.expressions import Expression, Literal, Name, Over
+from lochan.plan.expressions import Arguments, Literal, Name, Over
 from lochan.plan.relations import With
 from lochan.sql.lexer import (
     END,
@@ -24,7 +24,6 @@ from lochan.sql.lexer import (
 
 T = TypeVar("T")
 Place = tuple[int, int]  # a line and a column
-Arguments = tuple[tuple[str | int, Expression], ...]  # the value of each parameter marker
 
 START = 1, 1
 MAX_CHARACTERS = 32 * 2**20

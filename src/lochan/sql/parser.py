@@ -8,10 +8,10 @@ from typing import TypeVar
 from lochan.core.errors import AnalysisError
 from lochan.core.types import DataType, StructType
 from lochan.plan.commands import Command, WithArguments
-from lochan.plan.expressions import Expression, Name
+from lochan.plan.expressions import Arguments, Expression, Name
 from lochan.plan.relations import Relation, WithParameters
 from lochan.sql import expressions, queries, statements, types, windows
-from lochan.sql.cursor import MAX_NESTING, START, Arguments, Cursor, Place
+from lochan.sql.cursor import MAX_NESTING, START, Cursor, Place
 from lochan.sql.lexer import END
 
 T = TypeVar("T")

@@ -9,12 +9,11 @@ from msgspec.structs import astuple
 
 from lochan.plan import relations as rel
 from lochan.plan.commands import Command
-from lochan.plan.expressions import Literal
+from lochan.plan.expressions import Arguments, Literal
 from lochan.session.variables import substitute
 from lochan.spark_connect.messages.dispatch import invalid
 from lochan.spark_connect.messages.reader import RELATIONS, PlanReader
 from lochan.spark_connect.protocol import Message
-from lochan.sql.cursor import Arguments
 from lochan.sql.parser import parse_statement
 
 # A query's text arrives with `spark.sql`, and again with every use of its DataFrame.
